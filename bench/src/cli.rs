@@ -1,0 +1,73 @@
+//! The command line.
+
+use crate::{run::BUDGET, subjects::Group, testers::Tester, worker::Task};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Measures statewise against its peers. Without a command, measures everything.
+#[derive(Parser)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub job: Option<Job>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Job {
+    /// Steps to find each fault and to shrink it
+    Faults,
+    /// Steps a second on a trivial subject, in the profile of this build
+    Speed,
+    /// CPU time of a clean debug build that depends on one tester
+    BuildTime,
+    /// Peak memory of statewise after 100M steps with a growing measure
+    Memory,
+    /// One run, with the tester's own output
+    Worker(Task),
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Only these faults
+    #[arg(long = "fault", global = true, value_delimiter = ',')]
+    pub faults: Vec<String>,
+    /// Only these groups of faults
+    #[arg(long = "group", global = true, value_delimiter = ',')]
+    pub groups: Vec<Group>,
+    /// Only these testers
+    #[arg(long = "tester", global = true, value_delimiter = ',')]
+    testers: Vec<Tester>,
+    /// How many seeds to run
+    #[arg(long, global = true, default_value_t = 11, value_parser = clap::value_parser!(u64).range(1..))]
+    pub seeds: u64,
+    /// The lowest seed
+    #[arg(long, global = true, default_value_t = 0)]
+    pub first_seed: u64,
+    /// The step budget of statewise; a miss still counts as the peers' budget
+    #[arg(long, global = true, default_value_t = BUDGET)]
+    pub steps: u64,
+    /// Run the peers again, in place of their cached results
+    #[arg(long, global = true)]
+    pub rerun_peers: bool,
+    /// Run a peer on every seed, even after it has missed on more than half and found nothing
+    #[arg(long, global = true)]
+    pub every_seed: bool,
+}
+
+impl Options {
+    pub fn testers(&self) -> impl Iterator<Item = Tester> {
+        let all = Tester::value_variants().iter().copied();
+        all.filter(|tester| tester.is_built() && selects(&self.testers, tester))
+    }
+}
+
+/// An empty filter selects everything.
+pub fn selects<T: PartialEq<U>, U>(filter: &[T], item: &U) -> bool {
+    filter.is_empty() || filter.iter().any(|wanted| wanted == item)
+}
+
+/// How a value is spelt on the command line, and so in the tables.
+pub fn name_of(value: impl ValueEnum) -> String {
+    let spelling = value.to_possible_value().expect("no variant is skipped");
+    spelling.get_name().to_owned()
+}
