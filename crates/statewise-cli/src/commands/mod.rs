@@ -1,0 +1,35 @@
+//! The subcommands. Each returns its exit code, or the error that stopped it from starting.
+
+mod init;
+mod replay;
+mod test;
+
+pub use init::init;
+pub use replay::replay;
+pub use test::test;
+
+use crate::file::ModelFile;
+use crate::{report, terminal};
+use statewise_engine::{Ending, Outcome, Scenario};
+use statewise_store::Shelf;
+
+/// The model's shelf, the sequences on it, and notes on the files that were passed over.
+fn open_shelf(file: &ModelFile) -> Result<(Shelf, Vec<Scenario>, Vec<String>), String> {
+    let mut shelf = Shelf::new(&file.folder, &file.name);
+    // After a model is renamed, the failures saved under its old name still run.
+    let (scenarios, notes) =
+        shelf.load(|subject| file.folder.join(subject).is_file() || subject.contains("::"))?;
+    Ok((shelf, scenarios, notes))
+}
+
+/// Says why the run broke off, if it did.
+fn complain_if_broken(outcome: &Outcome) {
+    match &outcome.ending {
+        Ending::Broken(error, steps) if steps.is_empty() => terminal::complain(error),
+        Ending::Broken(error, steps) => terminal::complain(&format!(
+            "{error}\n\nThe steps that led there:\n{}",
+            report::steps(steps)
+        )),
+        _ => {}
+    }
+}

@@ -1,0 +1,99 @@
+use super::{complain_if_broken, open_shelf};
+use crate::arguments::Replay;
+use crate::driver::CommandSystem;
+use crate::file::ModelFile;
+use crate::report::{self, count, labelled};
+use crate::{Exit, terminal};
+use statewise_engine::{Ending, Outcome, Scenario, Verdict};
+use statewise_store::{FOLDER, RunResult};
+use std::path::PathBuf;
+
+pub fn replay(replay: &Replay) -> Result<Exit, String> {
+    let file = ModelFile::load(&replay.target)?;
+    let read = |path: &PathBuf| {
+        let saved = statewise_store::read(path)?;
+        Ok(Scenario { name: path.display().to_string(), steps: saved.steps, draft: saved.draft })
+    };
+    let (scenarios, notes) = match &replay.failures[..] {
+        [] => open_shelf(&file).map(|(_, scenarios, notes)| (scenarios, notes))?,
+        paths => (paths.iter().map(read).collect::<Result<_, String>>()?, Vec::new()),
+    };
+
+    terminal::catch_signals();
+    let (mut number, mut shown) = (0, 0);
+    let mut outcome = statewise_engine::replay(
+        CommandSystem::new(&file, 1)?,
+        &scenarios,
+        |scenario, system, step| {
+            if replay.target.json {
+                return;
+            }
+            match step {
+                None => {
+                    terminal::print(&format!(
+                        "{}{}",
+                        if shown > 0 { "\n" } else { "" },
+                        scenario.name
+                    ));
+                    (number, shown) = (0, shown + 1);
+                }
+                Some(step) => {
+                    number += 1;
+                    terminal::print(&format!("{number:>3}. {step}"));
+                    system.last_step().iter().for_each(|(label, text)| {
+                        terminal::print(&labelled(&format!("     {label}"), text))
+                    });
+                }
+            }
+        },
+    );
+    outcome.notes.extend(notes);
+
+    let files = outcome
+        .failures
+        .iter()
+        .map(|failure| failure.scenario.as_ref().map(PathBuf::from))
+        .collect();
+    let result =
+        RunResult { subject: file.name.clone(), outcome, jobs: 1, files, assumptions: Vec::new() };
+    if replay.target.json {
+        terminal::print_json(&result.to_json());
+    } else if scenarios.is_empty() {
+        terminal::print(&format!(
+            "INCONCLUSIVE: {} holds no sequence for this model.",
+            file.folder.join(FOLDER).display()
+        ));
+    } else {
+        terminal::print(&summary(&result.outcome, scenarios.len()));
+    }
+    complain_if_broken(&result.outcome);
+    Ok(Exit::from(&result.outcome))
+}
+
+fn summary(outcome: &Outcome, sequences: usize) -> String {
+    let mut blocks = Vec::new();
+    for failure in &outcome.failures {
+        let name = failure
+            .scenario
+            .as_ref()
+            .filter(|_| sequences > 1)
+            .map_or(String::new(), |name| format!(" of {name}"));
+        let heading =
+            format!("FAILED at step {}{name}: {}", failure.steps().len(), failure.fault.message);
+        blocks.push(format!("{heading}\n\n{}", report::comparison(&failure.fault)));
+    }
+    blocks.extend(match outcome.ending {
+        _ if outcome.verdict() == Verdict::Passed => Some(format!(
+            "PASSED: {}, {}.",
+            count(sequences as u64, "sequence"),
+            count(outcome.steps, "step")
+        )),
+        Ending::NothingRan => Some("INCONCLUSIVE: there was no step to run.".into()),
+        Ending::Interrupted => {
+            Some("INTERRUPTED: the step that was cut short has no verdict.".into())
+        }
+        _ => None,
+    });
+    blocks.extend(outcome.notes.iter().map(|note| format!("Note: {note}.")));
+    blocks.iter().map(|block| format!("\n{block}")).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,68 @@
+//! Lets a model's `observe` read the current snapshot, which need not be on disk.
+
+use super::tree::{Content, Tree, inside};
+use globset::GlobBuilder;
+use statewise_model::Files;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+const MOST_LINKS: usize = 16;
+
+pub struct Current {
+    pub dir: PathBuf,
+    pub tree: RefCell<Rc<Tree>>,
+}
+
+impl Current {
+    pub fn get(&self) -> Rc<Tree> {
+        self.tree.borrow().clone()
+    }
+
+    fn relative(&self, path: &Path) -> Option<PathBuf> {
+        inside(path.strip_prefix(&self.dir).unwrap_or(path))
+    }
+
+    /// The content at `path`, through links that stay inside the folder.
+    fn resolve(&self, tree: &Tree, mut path: PathBuf) -> Option<Content> {
+        for _ in 0..MOST_LINKS {
+            let entry = path.ancestors().find_map(|ancestor| tree.get(ancestor))?;
+            let rest = path.strip_prefix(&entry.path).ok()?;
+            let Content::Link(target) = &entry.content else {
+                return (entry.path == path).then(|| entry.content.clone());
+            };
+            path = self.relative(&entry.path.parent()?.join(target).join(rest))?;
+        }
+        None
+    }
+}
+
+impl Files for Current {
+    fn read(&self, path: &str) -> Result<Option<String>, String> {
+        let name = self
+            .relative(path.strip_prefix("~/").unwrap_or(path).as_ref())
+            .ok_or_else(|| format!("{path} is outside the program's folder"))?;
+        match self.resolve(&self.get(), name) {
+            Some(Content::File(blob)) => {
+                Ok(Some(String::from_utf8_lossy(&blob.bytes).into_owned()))
+            }
+            Some(Content::Opaque) => Err(format!("{path} cannot be read")),
+            _ => Ok(None),
+        }
+    }
+
+    fn list(&self, glob: &str) -> Result<Vec<String>, String> {
+        let glob = GlobBuilder::new(glob.trim_start_matches("./"))
+            .literal_separator(true)
+            .build()
+            .map_err(|error| error.to_string())?;
+        let (matcher, tree) = (glob.compile_matcher(), self.get());
+        let files = tree.entries.iter().filter(|entry| {
+            !matches!(entry.content, Content::Folder) && matcher.is_match(&entry.path)
+        });
+        let mut paths: Vec<_> =
+            files.map(|entry| entry.path.to_string_lossy().into_owned()).collect();
+        paths.sort();
+        Ok(paths)
+    }
+}

@@ -1,0 +1,52 @@
+//! The `statewise` command.
+
+mod arguments;
+mod commands;
+mod driver;
+mod file;
+mod report;
+mod terminal;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use statewise_engine::{Ending, Outcome, Verdict};
+use statewise_store::RunResult;
+use std::process::ExitCode;
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Passed = 0,
+    Failed = 1,
+    /// Bad usage, an unreadable model, or a program that cannot be started.
+    Unusable = 2,
+    Inconclusive = 3,
+    Interrupted = 130,
+}
+
+impl From<&Outcome> for Exit {
+    fn from(outcome: &Outcome) -> Exit {
+        match (&outcome.ending, outcome.verdict()) {
+            (Ending::Interrupted, _) => Exit::Interrupted,
+            (_, Verdict::Failed) => Exit::Failed,
+            (Ending::Broken(..), _) => Exit::Unusable,
+            (_, Verdict::Passed) => Exit::Passed,
+            (_, Verdict::Inconclusive) => Exit::Inconclusive,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let (exit, json) = match Arguments::parse().command {
+        Command::Init(init) => (commands::init(&init), false),
+        Command::Test(test) => (commands::test(&test), test.target.json),
+        Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
+    };
+    let exit = exit.unwrap_or_else(|error| {
+        terminal::complain(&error);
+        if json {
+            terminal::print_json(&RunResult::error_json(&error));
+        }
+        Exit::Unusable
+    });
+    ExitCode::from(exit as u8)
+}

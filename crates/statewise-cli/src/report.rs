@@ -1,0 +1,187 @@
+//! The result of a run, for people.
+
+use similar::TextDiff;
+use statewise_engine::{Confirmation, Ending, Failure, Fault, Outcome, Verdict, grouped, repeats};
+use statewise_store::RunResult;
+use std::path::Path;
+use std::time::Duration;
+
+/// The most lines shown of a diff or a value.
+const MOST_LINES: usize = 60;
+const WIDEST_LINE: usize = 400;
+
+const LIKELY_CAUSES: &str = "\
+The program did not answer the same way twice. Likely causes:
+  - It keeps state outside its folder, so a reset does not clear it.
+  - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed.
+  - It has a race, or it ran close to `system.timeout`.
+  - It looks at inodes or file times. Then set `system.snapshots: false`.";
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `text` after `label`, with further lines aligned under the first.
+pub fn labelled(label: &str, text: &str) -> String {
+    let clip = |line: &str| match line.char_indices().nth(WIDEST_LINE) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    };
+    let mut lines: Vec<_> = text.split('\n').take(MOST_LINES).map(clip).collect();
+    let more = text.split('\n').count() - lines.len();
+    lines.extend((more > 0).then(|| format!("… and {}", count(more as u64, "more line"))));
+    format!("{label}{}", lines.join(&format!("\n{:width$}", "", width = label.chars().count())))
+}
+
+/// Steps one a line and numbered, with runs of equal ones folded.
+pub fn steps(steps: &[String]) -> String {
+    let width = steps.len().to_string().len();
+    let mut number = 1;
+    let line = |(step, times): (&String, usize)| {
+        let repeat =
+            if times > 1 { format!(" × {}", grouped(times as u64)) } else { String::new() };
+        let line = format!("  {number:>width$}. {step}{repeat}");
+        number += times;
+        line
+    };
+    repeats(steps).map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn comparison(fault: &Fault) -> String {
+    let compares_output = fault.check == "output";
+    let (expected, actual) = (fault.expected.as_deref(), fault.actual.as_deref());
+    if let (true, Some(expected), Some(actual)) = (compares_output, expected, actual) {
+        if expected.contains('\n') && actual.contains('\n') {
+            let (expected, actual) = (format!("{expected}\n"), format!("{actual}\n"));
+            let diff = TextDiff::configure()
+                .timeout(Duration::from_secs(1))
+                .diff_lines(&expected, &actual);
+            return labelled(
+                "  ",
+                diff.unified_diff().header("expected", "actual").to_string().trim_end_matches('\n'),
+            );
+        }
+        // Quotes show what would be invisible.
+        if [expected, actual].iter().any(|text| text.is_empty() || text.trim() != *text) {
+            return [
+                labelled("  expected: ", &format!("{expected:?}")),
+                labelled("  actual:   ", &format!("{actual:?}")),
+            ]
+            .join("\n");
+        }
+    }
+    let lines = [("  expected: ", expected), ("  actual:   ", actual)]
+        .map(|(label, text)| text.map(|text| labelled(label, text)));
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+fn failure(
+    failure: &Failure,
+    file: Option<&Path>,
+    replay: &dyn Fn(&Path) -> String,
+) -> Vec<String> {
+    let message = &failure.fault.message;
+    let mut blocks = vec![match failure.confirmation {
+        Confirmation::Confirmed => format!("FAILED: {message}"),
+        Confirmation::Differed(_) => format!("NOT REPLAYED: {message}"),
+        Confirmation::Pending => format!("SEEN, BUT NOT YET REPLAYED: {message}"),
+    }];
+    blocks.push(match failure.steps() {
+        [] => "  It fails at reset, before any step.".into(),
+        taken => steps(&taken.iter().map(ToString::to_string).collect::<Vec<_>>()),
+    });
+    blocks.push(comparison(&failure.fault));
+    if let Confirmation::Differed(answer) = &failure.confirmation {
+        blocks.extend([format!("  Replayed from reset, {answer}."), LIKELY_CAUSES.into()]);
+    }
+    if failure.is_confirmed() && !failure.shrunk && failure.scenario.is_none() {
+        blocks.push("Shrinking was cut short, so fewer steps may do.".into());
+    }
+    if failure.is_confirmed() {
+        blocks.push(format!("Without statewise:\n{}", failure.script));
+    }
+    blocks.extend(file.map(|file| format!("Replay: {}", replay(file))));
+    blocks
+}
+
+fn work(result: &RunResult) -> String {
+    let outcome = &result.outcome;
+    let mut work = format!("{} run", count(outcome.steps, "step"));
+    if outcome.recalled > 0 {
+        work += &format!(" ({} more had a known result)", grouped(outcome.recalled));
+    }
+    work.extend(
+        outcome
+            .states
+            .map(|states| format!(", {} seen", count(states as u64, "distinct program state"))),
+    );
+    format!("{work}; seed {}, {}.", outcome.seed, count(result.jobs as u64, "job"))
+}
+
+fn usage(outcome: &Outcome) -> String {
+    let width =
+        outcome.operations.iter().map(|usage| usage.name.chars().count()).max().unwrap_or(0);
+    let digits = grouped(outcome.steps).len();
+    let lines = outcome
+        .operations
+        .iter()
+        .map(|usage| format!("  {:width$}  {:>digits$}", usage.name, grouped(usage.runs)));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn conclusion(outcome: &Outcome) -> Option<String> {
+    let passed = outcome.verdict() == Verdict::Passed;
+    let established = match outcome.ending {
+        Ending::Interrupted => {
+            return Some("INTERRUPTED: the step that was cut short has no verdict.".into());
+        }
+        Ending::NothingRan => {
+            return Some("INCONCLUSIVE: no operation could run, so nothing was tested.".into());
+        }
+        Ending::Exhausted(states) => {
+            format!(
+                "exhausted: every input was tried in every reachable state of the program and the model ({})",
+                grouped(states as u64)
+            )
+        }
+        Ending::Saturated if passed => {
+            "no failure found; the search stopped early, as it found no untried input".into()
+        }
+        Ending::Steps if passed => "no failure found within the step budget".into(),
+        Ending::Time if passed => "no failure found within the time budget".into(),
+        _ => return None,
+    };
+    Some(format!("{}{established}.", if passed { "PASSED: " } else { "Search " }))
+}
+
+/// The report of `statewise test`. `replay` gives the command that replays a file.
+pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
+    let outcome = &result.outcome;
+    let failures = outcome.failures.iter().zip(&result.files);
+    let mut blocks: Vec<_> =
+        failures.flat_map(|(found, file)| failure(found, file.as_deref(), replay)).collect();
+    let broken = matches!(outcome.ending, Ending::Broken(..));
+    let mut summary: Vec<_> = conclusion(outcome).into_iter().collect();
+    if outcome.failures.len() > 1 {
+        summary.push(format!("{}.", count(outcome.failures.len() as u64, "failure")));
+    }
+    summary.extend((!broken).then(|| work(result)));
+    blocks.push(summary.join("\n"));
+    if outcome.failures.is_empty() && !broken {
+        blocks.push(usage(outcome));
+        let never_ran = outcome.never_ran();
+        blocks.extend(
+            (!never_ran.is_empty()).then(|| format!("Never ran: {}", never_ran.join(", "))),
+        );
+    }
+    let assumptions = result.assumptions.iter().filter(|_| outcome.verdict() == Verdict::Passed);
+    let remarks = assumptions.map(|assumption| format!("This assumes that {assumption}."));
+    blocks.push(
+        remarks
+            .chain(outcome.notes.iter().map(|note| format!("Note: {note}.")))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}

@@ -1,0 +1,169 @@
+//! Takes a failure from its first sighting to a report: replayed from reset, shrunk, and replayed again.
+
+use crate::pace::Pace;
+use crate::runner::{Found, Runner};
+use crate::scenario::Replayed;
+use crate::shrink::shrink;
+use crate::{Confirmation, Failure, Scenario, Settings, Shortcuts, Stop, System};
+use std::collections::VecDeque;
+
+/// A failure is replayed this often if the program has been seen to change its answer.
+const WARY_REPLAYS: usize = 4;
+
+pub(crate) struct Investigation<'a> {
+    pub failures: Vec<Failure>,
+    pub notes: Vec<String>,
+    settings: &'a Settings,
+    /// Different failures that were met on the way.
+    waiting: VecDeque<Found>,
+}
+
+impl<'a> Investigation<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Self {
+        Investigation {
+            failures: Vec::new(),
+            notes: Vec::new(),
+            settings,
+            waiting: VecDeque::new(),
+        }
+    }
+
+    /// Runs a given sequence. If it fails it is reported as written, unless it is a draft.
+    pub(crate) fn scenario<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        pace: &mut Pace,
+        scenario: &Scenario,
+    ) -> Result<(), Stop> {
+        let name = &scenario.name;
+        let found = match runner.run(&scenario.steps, Shortcuts::None, |_, _| {})? {
+            Replayed::Passed => return Ok(()),
+            Replayed::Misfit(reason) => {
+                self.notes
+                    .push(format!("{name} no longer fits the operations, and was kept: {reason}"));
+                return Ok(());
+            }
+            Replayed::Failed(found) => found,
+        };
+        pace.steps_to_failure.get_or_insert(runner.tally.steps);
+        if scenario.draft {
+            return self.investigate(runner, pace, found);
+        }
+        pace.known.push(found.kind());
+        let confirmation = replay(runner, &found, Shortcuts::None)?
+            .map_or_else(Confirmation::Differed, |_| Confirmation::Confirmed);
+        let failure = runner.failure(&found, confirmation);
+        self.failures.push(Failure { scenario: Some(name.clone()), ..failure });
+        Ok(())
+    }
+
+    pub(crate) fn investigate<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        pace: &mut Pace,
+        found: Found,
+    ) -> Result<(), Stop> {
+        runner.always_trace = true;
+        self.waiting.push_back(found);
+        while let Some(found) = self.waiting.pop_front() {
+            let kind = found.kind();
+            if pace.known.contains(&kind) {
+                continue;
+            }
+            // The report stands in the list from the start, so that an interruption shows it.
+            let draft = runner.failure(&found, Confirmation::Pending);
+            pace.host.found(&draft);
+            self.failures.push(draft);
+            if self.settle(runner, pace, found)? {
+                pace.known.push(kind);
+            } else {
+                self.failures.pop();
+            }
+        }
+        runner.always_trace = S::DEAR_STEPS;
+        Ok(())
+    }
+
+    /// Improves the last report step by step. Returns false if it was a snapshot's doing.
+    fn settle<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        pace: &mut Pace,
+        mut found: Found,
+    ) -> Result<bool, Stop> {
+        // Without shortcuts, shrinking replays it soon enough. Choices need their origins first.
+        let has_choices = found.trail.args.iter().any(|arg| arg.choice().is_some());
+        if found.by_shortcut || has_choices || S::DEAR_STEPS {
+            match replay(runner, &found, Shortcuts::None)? {
+                Ok(again) => found = again,
+                // It comes back only with the shortcuts, so they are the cause, and not chance.
+                Err(_)
+                    if found.by_shortcut && replay(runner, &found, Shortcuts::Passed)?.is_ok() =>
+                {
+                    self.distrust_snapshots(runner);
+                    return Ok(false);
+                }
+                Err(answer) => {
+                    self.report(runner.failure(&found, Confirmation::Differed(answer)));
+                    return Ok(true);
+                }
+            }
+            self.report(runner.failure(&found, Confirmation::Confirmed));
+        }
+        loop {
+            let shrunk = shrink(runner, pace, &found, self.settings.shrink_time)?;
+            let replays = if shrunk.unsteady { WARY_REPLAYS } else { 1 };
+            let mut answer = Ok(shrunk.found.clone());
+            for _ in 0..replays {
+                let Ok(last) = &answer else { break };
+                answer = replay(runner, last, Shortcuts::None)?;
+            }
+            let failure = match answer {
+                Ok(last) => runner.failure(&last, Confirmation::Confirmed),
+                Err(_) if shrunk.found.by_shortcut && runner.trusts_snapshots => {
+                    self.distrust_snapshots(runner);
+                    continue;
+                }
+                Err(answer) => runner.failure(&shrunk.found, Confirmation::Differed(answer)),
+            };
+            if shrunk.unsteady && failure.is_confirmed() {
+                self.notes.push("one sequence both passed and failed during shrinking, so the program is not deterministic".into());
+            }
+            self.report(Failure { shrunk: shrunk.complete, ..failure });
+            if self.settings.side_failures {
+                self.waiting.extend(shrunk.others);
+            }
+            return Ok(true);
+        }
+    }
+
+    fn report(&mut self, failure: Failure) {
+        self.failures.pop();
+        self.failures.push(failure);
+    }
+
+    fn distrust_snapshots<S: System>(&mut self, runner: &mut Runner<S>) {
+        runner.trusts_snapshots = false;
+        runner.allow(Shortcuts::None);
+        self.notes.push("a restored state behaved unlike a replayed one, so states were reached by replay from then on".into());
+    }
+}
+
+/// Runs `found` from reset. Returns the same failure as it came this time, or the other answer.
+fn replay<S: System>(
+    runner: &mut Runner<S>,
+    found: &Found,
+    shortcuts: Shortcuts,
+) -> Result<Result<Found, String>, Stop> {
+    let steps = runner.signature.steps(&found.trail);
+    Ok(match runner.run(&steps, shortcuts, |_, _| {})? {
+        Replayed::Failed(again) if again.kind() == found.kind() => Ok(again),
+        Replayed::Failed(other) => Err(format!(
+            "step {} failed in another way: {}",
+            other.trail.len(),
+            other.fault.message
+        )),
+        Replayed::Passed => Err("every step passed".into()),
+        Replayed::Misfit(reason) => Err(reason),
+    })
+}

@@ -1,0 +1,181 @@
+//! A whole run: scenarios first, then the search on each job, merged into one outcome.
+
+use crate::investigate::Investigation;
+use crate::pace::{Link, Pace};
+use crate::runner::Runner;
+use crate::search::Search;
+use crate::{Ending, Failure, Host, Outcome, Rng, Scenario, Stop, System};
+use std::collections::HashSet;
+use std::time::Duration;
+
+/// What to run, and for how long.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Decides every random choice.
+    pub seed: u64,
+    /// The most steps that the search may really run, over all jobs.
+    pub steps: Option<u64>,
+    /// When the search ends at the latest.
+    pub time: Option<Duration>,
+    /// The most time to spend on shrinking each failure.
+    pub shrink_time: Option<Duration>,
+    /// How many systems to search at once. At least 1.
+    pub jobs: usize,
+    /// Whether to search on for other failures after the first.
+    pub keep_going: bool,
+    /// Whether different failures that shrinking meets are shrunk and reported too.
+    pub side_failures: bool,
+    /// Sequences to run first.
+    pub scenarios: Vec<Scenario>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            seed: 0,
+            steps: None,
+            time: None,
+            shrink_time: None,
+            jobs: 1,
+            keep_going: false,
+            side_failures: true,
+            scenarios: Vec::new(),
+        }
+    }
+}
+
+/// Searches for failing sequences. `build` makes each job's system, on that job's thread.
+pub fn test<S: System>(
+    build: impl Fn(usize) -> Result<S, String> + Sync,
+    settings: &Settings,
+    host: &dyn Host,
+) -> Outcome {
+    let run = |(job, link)| {
+        let mut pace = Pace::new(job, link, settings, host);
+        build(job).map(|system| run_job(system, &mut pace, settings)).unwrap_or_else(|error| {
+            let ending = Ending::Broken(error, Vec::new());
+            pace.end_run(0, &ending);
+            Report {
+                outcome: Outcome::empty(settings.seed, ending),
+                states: HashSet::new(),
+                searched: false,
+            }
+        })
+    };
+    let mut links = Link::between(settings.jobs).into_iter().enumerate();
+    let first = links.next().expect("there is at least one job");
+    std::thread::scope(|scope| {
+        let others: Vec<_> = links.map(|link| scope.spawn(|| run(link))).collect();
+        let mut report = run(first);
+        for other in others {
+            report.merge(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        report.into_outcome()
+    })
+}
+
+fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report {
+    let mut runner = Runner::new(system);
+    let mut investigation = Investigation::new(settings);
+    let mut search =
+        Search::new(&runner.signature, Rng::new(settings.seed, pace.job as u64), pace.job == 0);
+    let ending = search_to_end(&mut runner, pace, &mut search, &mut investigation, settings);
+    let outcome = Outcome {
+        steps_to_failure: pace.steps_to_failure,
+        failures: investigation.failures,
+        notes: investigation.notes,
+        ..runner.outcome(settings.seed, ending)
+    };
+    if outcome.ending > Ending::Time {
+        pace.end_run(outcome.steps, &outcome.ending);
+    }
+    Report { outcome, states: runner.states, searched: search.has_run_a_step() }
+}
+
+fn search_to_end<S: System>(
+    runner: &mut Runner<S>,
+    pace: &mut Pace,
+    search: &mut Search<S>,
+    investigation: &mut Investigation,
+    settings: &Settings,
+) -> Result<Ending, Stop> {
+    if pace.job == 0 {
+        for scenario in &settings.scenarios {
+            investigation.scenario(runner, pace, scenario)?;
+        }
+    }
+    loop {
+        if !investigation.failures.is_empty() && !settings.keep_going {
+            return Ok(Ending::Failure);
+        }
+        let found = match search.next_failure(runner, pace)? {
+            Ok(found) => found,
+            Err(ending) => return Ok(ending),
+        };
+        let at_reset = found.trail.is_empty() && !found.at_end;
+        if !pace.known.contains(&found.kind()) {
+            match pace.claim(&runner.tally, found.kind()) {
+                Ok(true) => investigation.investigate(runner, pace, found)?,
+                Ok(false) => {}
+                Err(ending) => return Ok(ending),
+            }
+            if !settings.keep_going {
+                pace.end_round();
+            }
+        }
+        // No sequence gets past a failing reset.
+        if at_reset && !investigation.failures.is_empty() {
+            return Ok(Ending::Failure);
+        }
+    }
+}
+
+/// What one or more jobs found.
+struct Report {
+    outcome: Outcome,
+    states: HashSet<u64>,
+    searched: bool,
+}
+
+impl Report {
+    fn merge(&mut self, other: Report) {
+        let (all, one) = (&mut self.outcome, other.outcome);
+        all.steps += one.steps;
+        all.recalled += one.recalled;
+        all.steps_to_failure = all.steps_to_failure.into_iter().chain(one.steps_to_failure).min();
+        for (total, usage) in all.operations.iter_mut().zip(one.operations) {
+            total.runs += usage.runs;
+            total.recalled += usage.recalled;
+        }
+        all.failures.extend(one.failures);
+        if one.ending > all.ending {
+            all.ending = one.ending;
+        }
+        for note in one.notes {
+            if !all.notes.contains(&note) {
+                all.notes.push(note);
+            }
+        }
+        self.states.extend(other.states);
+        self.searched |= other.searched;
+    }
+
+    fn into_outcome(self) -> Outcome {
+        let mut outcome = self.outcome;
+        outcome.states = (!self.states.is_empty()).then_some(self.states.len());
+        if !self.searched && outcome.failures.is_empty() {
+            outcome.ending = outcome.ending.max(Ending::NothingRan);
+        }
+        if outcome.failures.is_empty() {
+            outcome.steps_to_failure = None;
+        }
+        outcome.failures.sort_by_key(|failure| !failure.is_confirmed());
+        // Two jobs can meet the same failure in one round while each shrinks another.
+        let mut seen = HashSet::new();
+        let kind = |failure: &Failure| {
+            (failure.fault.check.clone(), failure.steps.last().map(|step| step.op.clone()))
+        };
+        outcome.failures.retain(|failure| seen.insert(kind(failure)) || failure.scenario.is_some());
+        outcome
+    }
+}

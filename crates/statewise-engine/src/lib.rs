@@ -1,0 +1,40 @@
+//! The engine behind both doors of statewise.
+//!
+//! [`test()`] searches a [`System`] for a failing sequence, shrinks it and confirms it from reset.
+//! The crate does no I/O: the clock and everything else outside comes from a [`Host`].
+
+mod domain;
+mod hash;
+mod host;
+mod investigate;
+mod job;
+#[cfg(feature = "json")]
+mod json;
+mod origins;
+mod outcome;
+mod pace;
+mod rng;
+mod runner;
+mod scenario;
+mod search;
+mod shrink;
+mod step;
+mod system;
+mod text;
+mod trail;
+mod value;
+
+pub use domain::Domain;
+pub use hash::hash_of;
+pub use host::{Host, Progress};
+pub use job::{Settings, test};
+pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
+pub use rng::Rng;
+pub use scenario::{Scenario, replay};
+pub use step::{Argument, Step, grouped, repeats};
+pub use system::{
+    Fault, MeasureKind, Operation, Parameter, Shortcuts, Signature, Stop, System, Tally, View,
+};
+pub use text::{Alphabet, Language};
+pub use trail::Trail;
+pub use value::{Choice, Origin, Pick, Value};

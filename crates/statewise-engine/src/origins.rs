@@ -1,0 +1,72 @@
+//! Tells which step made each existing thing, so that a choice survives deleted steps and ids that
+//! differ from run to run.
+
+use crate::{Origin, Signature, Stop, System, Value, hash_of};
+
+/// Tracing lists the things after every step, so it stops at this many steps or things.
+const MOST_TRACED: usize = 256;
+
+/// The things on offer to one parameter, in order, each as its hash and origin.
+type Offer = Vec<(u64, Option<Origin>)>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origins {
+    /// By operation and parameter.
+    offers: Vec<((usize, usize), Offer)>,
+    /// Whether the offers describe the current state.
+    pub(crate) active: bool,
+}
+
+impl Origins {
+    pub(crate) fn new(signature: &Signature) -> Origins {
+        let mut offers = Vec::new();
+        for (op, operation) in signature.operations.iter().enumerate() {
+            let traceable = operation.parameters.iter().enumerate().filter(|(_, p)| p.traceable);
+            offers.extend(traceable.map(|(parameter, _)| ((op, parameter), Offer::new())));
+        }
+        Origins { offers, active: false }
+    }
+
+    /// Starts a sequence, traced or not.
+    pub(crate) fn reset(&mut self, traced: bool) {
+        self.active = traced && !self.offers.is_empty();
+        if self.active {
+            self.offers.iter_mut().for_each(|(_, offer)| offer.clear());
+        }
+    }
+
+    /// Credits the things that are new after `length` steps to the last of them.
+    pub(crate) fn update(&mut self, system: &mut impl System, length: usize) -> Result<(), Stop> {
+        self.active = length < MOST_TRACED;
+        for ((op, parameter), offer) in &mut self.offers {
+            let things = match system.things(*op, *parameter, &[], 0..MOST_TRACED) {
+                // The list need not be defined where the operation's guard is false.
+                Err(Stop::Broken(_)) => Vec::new(),
+                things => things?,
+            };
+            let mut made = 0..;
+            let entry = |thing: &Value| {
+                let hash = hash_of(thing);
+                offer.iter().copied().find(|(known, _)| *known == hash).unwrap_or_else(|| {
+                    let origin = length.checked_sub(1).zip(made.next());
+                    (hash, origin.map(|(step, nth)| Origin { step, nth }))
+                })
+            };
+            *offer = things.iter().map(entry).collect();
+        }
+        Ok(())
+    }
+
+    fn offer(&self, op: usize, parameter: usize) -> Option<&Offer> {
+        let found = self.offers.iter().find(|(key, _)| self.active && *key == (op, parameter));
+        found.map(|(_, offer)| offer)
+    }
+
+    pub(crate) fn origin_at(&self, op: usize, parameter: usize, position: usize) -> Option<Origin> {
+        self.offer(op, parameter)?.get(position)?.1
+    }
+
+    pub(crate) fn position_of(&self, op: usize, parameter: usize, origin: Origin) -> Option<usize> {
+        self.offer(op, parameter)?.iter().position(|(_, known)| *known == Some(origin))
+    }
+}

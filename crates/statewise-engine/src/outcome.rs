@@ -1,0 +1,152 @@
+//! What a run found and established.
+
+use crate::{Fault, Step};
+
+/// The result of a run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The seed that repeats the run.
+    pub seed: u64,
+    /// Every operation really run, replays and shrinking included.
+    pub steps: u64,
+    /// Steps whose result was known, so that the program did not run.
+    pub recalled: u64,
+    /// The steps run when the first failure was met.
+    pub steps_to_failure: Option<u64>,
+    /// The number of distinct program states seen, where states can be told apart.
+    pub states: Option<usize>,
+    /// How often each operation ran.
+    pub operations: Vec<Usage>,
+    /// The distinct failures, with those that replay first.
+    pub failures: Vec<Failure>,
+    /// Why the run ended.
+    pub ending: Ending,
+    /// What else the user should know.
+    pub notes: Vec<String>,
+}
+
+/// How often an operation ran.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// The operation's name.
+    pub name: String,
+    /// The times that it really ran.
+    pub runs: u64,
+    /// The times that it was checked against a known result.
+    pub recalled: u64,
+}
+
+/// What a run says about the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Steps ran, and none failed.
+    Passed,
+    /// A sequence fails, and has been replayed from reset.
+    Failed,
+    /// Neither can be said.
+    Inconclusive,
+}
+
+/// Why a run ended. Of several jobs' reasons, the one listed last here counts.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    /// The given sequences have run, and no search was asked for.
+    Replayed,
+    /// For a long while, every step that the search chose had a known result.
+    Saturated,
+    /// The step budget is spent.
+    Steps,
+    /// The time is up.
+    Time,
+    /// Every input has been tried in every reachable state, of which there are this many.
+    Exhausted(usize),
+    /// No operation could run.
+    NothingRan,
+    /// A failure was met.
+    Failure,
+    /// The test itself is wrong or cannot run: why, and the steps that led there.
+    Broken(String, Vec<String>),
+    /// The user ended it.
+    Interrupted,
+}
+
+/// A sequence that goes wrong.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    pub(crate) steps: Vec<Step>,
+    /// What goes wrong.
+    pub fault: Fault,
+    /// Whether it went wrong again from reset.
+    pub confirmation: Confirmation,
+    /// Whether shrinking ran to its end.
+    pub shrunk: bool,
+    /// A shell transcript or Rust code that repeats it. Empty unless it has been replayed.
+    pub script: String,
+    /// The name of the scenario that it is, if it was given and not found.
+    pub scenario: Option<String>,
+}
+
+/// The result of replaying a failure from reset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Confirmation {
+    /// It failed in the same way.
+    Confirmed,
+    /// It gave this other answer.
+    Differed(String),
+    /// The run ended before the replay did.
+    Pending,
+}
+
+impl Failure {
+    /// The sequence from reset.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Whether it has failed in the same way when replayed from reset.
+    pub fn is_confirmed(&self) -> bool {
+        self.confirmation == Confirmation::Confirmed
+    }
+}
+
+impl Outcome {
+    /// The outcome of a run in which nothing happened.
+    pub(crate) fn empty(seed: u64, ending: Ending) -> Outcome {
+        Outcome {
+            seed,
+            steps: 0,
+            recalled: 0,
+            steps_to_failure: None,
+            states: None,
+            operations: Vec::new(),
+            failures: Vec::new(),
+            ending,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The first failure that replays from reset.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failures.iter().find(|failure| failure.is_confirmed())
+    }
+
+    /// What the run says about the program.
+    pub fn verdict(&self) -> Verdict {
+        use Ending::{Exhausted, Replayed, Saturated, Steps, Time};
+        match self.ending {
+            _ if self.failure().is_some() => Verdict::Failed,
+            Replayed | Saturated | Steps | Time | Exhausted(_) if self.failures.is_empty() => {
+                Verdict::Passed
+            }
+            _ => Verdict::Inconclusive,
+        }
+    }
+
+    /// The operations that never ran.
+    pub fn never_ran(&self) -> Vec<&str> {
+        let unused = self.operations.iter().filter(|usage| usage.runs + usage.recalled == 0);
+        unused.map(|usage| usage.name.as_str()).collect()
+    }
+}

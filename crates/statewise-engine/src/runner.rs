@@ -1,0 +1,299 @@
+//! Drives a system and records the sequence. Every step that the engine takes passes through here.
+
+use crate::origins::Origins;
+use crate::{
+    Choice, Domain, Ending, Fault, Operation, Outcome, Progress, Shortcuts, Signature, Stop,
+    System, Tally, Trail, Usage, Value,
+};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// Cheap steps are traced for this long, and after that only if ids have been seen to drift.
+const TRACED_STEPS: u64 = 4096;
+
+/// Bounds the memory spent on counting states; past it, the count is a lower bound.
+const MOST_STATES: usize = 1 << 22;
+
+pub(crate) struct Runner<S: System> {
+    pub system: S,
+    pub signature: Arc<Signature>,
+    pub trail: Trail,
+    pub tally: Tally,
+    pub states: HashSet<u64>,
+    /// Whether a thing had another value when its step was replayed.
+    pub drifts: bool,
+    /// Whether origins matter whatever they cost, as they do once a failure has been met.
+    pub always_trace: bool,
+    /// False once snapshots have been found to disagree with replays.
+    pub trusts_snapshots: bool,
+    origins: Origins,
+    restored: bool,
+    recalled_at_reset: u64,
+}
+
+/// A state that can be restored.
+pub(crate) struct Saved<S: System> {
+    snapshot: S::Snapshot,
+    origins: Origins,
+}
+
+/// A sequence that has just failed.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub trail: Trail,
+    pub fault: Fault,
+    /// Whether the check at the end of the sequence failed, and not its last step.
+    pub at_end: bool,
+    /// Whether it was reached through a snapshot or a recalled result.
+    pub by_shortcut: bool,
+}
+
+/// What makes two failures the same: the check, and the operation that it failed on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(String, Option<usize>);
+
+impl Found {
+    pub(crate) fn kind(&self) -> Kind {
+        let on_step = !self.at_end && !self.trail.is_empty();
+        Kind(self.fault.check.clone(), on_step.then(|| self.trail.last().0))
+    }
+}
+
+/// What to do with an argument that is no longer in its domain.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fit {
+    /// Refuse the step.
+    Strict,
+    /// Take the nearest number that is.
+    Nearest,
+}
+
+/// Why a step cannot run in the current state.
+#[derive(Clone, Copy)]
+pub(crate) enum Misfit {
+    Disabled,
+    Argument(usize),
+}
+
+impl<S: System> Runner<S> {
+    pub(crate) fn new(system: S) -> Self {
+        let signature = Arc::new(system.signature());
+        Runner {
+            system,
+            trail: Trail::default(),
+            tally: Tally::new(signature.operations.len()),
+            states: HashSet::new(),
+            drifts: false,
+            always_trace: S::DEAR_STEPS,
+            trusts_snapshots: true,
+            origins: Origins::new(&signature),
+            restored: false,
+            recalled_at_reset: 0,
+            signature,
+        }
+    }
+
+    pub(crate) fn allow(&mut self, shortcuts: Shortcuts) {
+        self.system.allow(if self.trusts_snapshots { shortcuts } else { Shortcuts::None });
+    }
+
+    pub(crate) fn reset(&mut self) -> Result<(), Stop> {
+        self.trail.clear();
+        self.restored = false;
+        self.recalled_at_reset = self.tally.recalled;
+        self.origins.reset(self.always_trace || self.drifts || self.tally.steps < TRACED_STEPS);
+        self.system.reset(&mut self.tally)?;
+        if self.awaits_init() { Ok(()) } else { self.record() }
+    }
+
+    /// Whether the next step must be the constructor.
+    #[inline(always)]
+    pub(crate) fn awaits_init(&self) -> bool {
+        self.trail.is_empty() && self.signature.init.is_some()
+    }
+
+    /// Runs `op` on the trail's pending arguments.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, op: usize) -> Result<(), Stop> {
+        self.trail.commit(op);
+        match self.system.apply(&self.trail, &mut self.tally) {
+            Ok(()) if S::DEAR_STEPS || self.origins.active => self.record(),
+            result => result,
+        }
+    }
+
+    fn record(&mut self) -> Result<(), Stop> {
+        if self.states.len() < MOST_STATES {
+            self.states.extend(self.system.view().program);
+        }
+        if self.origins.active {
+            self.origins.update(&mut self.system, self.trail.len())?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<(), Stop> {
+        if self.awaits_init() { Ok(()) } else { self.system.finish(&self.trail) }
+    }
+
+    pub(crate) fn enabled(&mut self, op: usize) -> Result<bool, Stop> {
+        match self.signature.init {
+            Some(init) if self.trail.is_empty() || op == init => {
+                Ok(self.trail.is_empty() && op == init)
+            }
+            _ => self.system.enabled(op),
+        }
+    }
+
+    /// The domain of the next argument of `op`.
+    pub(crate) fn domain(&mut self, op: usize) -> Result<Domain, Stop> {
+        let earlier = self.trail.pending();
+        match &self.signature.operations[op].parameters[earlier.len()].fixed {
+            Some(domain) => Ok(domain.clone()),
+            None => self.system.domain(op, earlier),
+        }
+    }
+
+    /// The existing thing at `position`, as the next argument of `op`.
+    pub(crate) fn pick(&mut self, op: usize, position: usize) -> Result<Value, Stop> {
+        let earlier = self.trail.pending();
+        let thing = self.system.things(op, earlier.len(), earlier, position..position + 1)?.pop();
+        let thing = thing.ok_or_else(|| {
+            let name = &self.signature.operations[op].name;
+            Stop::Broken(format!("the choices of `{name}` changed between two looks at one state"))
+        })?;
+        let origin = self.origins.origin_at(op, earlier.len(), position);
+        Ok(Value::picked(thing, Choice { position, origin }))
+    }
+
+    /// Finds a recorded thing among the `count` that exist now: by origin, value, or position.
+    fn pick_again(
+        &mut self,
+        op: usize,
+        wanted: &Value,
+        count: usize,
+    ) -> Result<Option<Value>, Stop> {
+        let parameter = self.trail.pending().len();
+        let choice = wanted.choice();
+        let recorded = choice.map(|choice| choice.position.min(count - 1));
+        let by_origin =
+            choice.and_then(|choice| self.origins.position_of(op, parameter, choice.origin?));
+        if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
+            let thing = self.pick(op, position)?;
+            let same = thing.plain() == wanted.plain();
+            if same || by_origin.is_some() {
+                self.drifts |= !same;
+                return Ok(Some(thing));
+            }
+        }
+        let things = self.system.things(op, parameter, self.trail.pending(), 0..count)?;
+        let by_value = things.iter().position(|thing| thing == wanted.plain());
+        self.drifts |= by_value.is_none() && recorded.is_some();
+        by_value.or(recorded).map(|position| self.pick(op, position)).transpose()
+    }
+
+    /// Makes recorded `args` the pending arguments of `op`, and shows `each` domain on the way.
+    pub(crate) fn fit(
+        &mut self,
+        op: usize,
+        args: &[Value],
+        fit: Fit,
+        mut each: impl FnMut(Domain),
+    ) -> Result<Result<(), Misfit>, Stop> {
+        if !self.enabled(op)? {
+            return Ok(Err(Misfit::Disabled));
+        }
+        for (index, arg) in args.iter().enumerate() {
+            let domain = self.domain(op)?;
+            let member = match (&domain, arg) {
+                _ if domain.is_empty() => None,
+                (Domain::Things(count), _) => self.pick_again(op, arg, *count)?,
+                (Domain::Int(min, max), Value::Int(n)) if fit == Fit::Nearest => {
+                    Some(Value::Int(*n.clamp(min, max)))
+                }
+                _ => domain.admit(arg),
+            };
+            let Some(member) = member else {
+                self.trail.drop_pending();
+                return Ok(Err(Misfit::Argument(index)));
+            };
+            self.trail.args.push(member);
+            each(domain);
+        }
+        Ok(Ok(()))
+    }
+
+    /// Runs a recorded step, unless it does not fit the current state.
+    pub(crate) fn play(&mut self, op: usize, args: &[Value]) -> Result<Result<(), Misfit>, Stop> {
+        let fitted = self.fit(op, args, Fit::Strict, drop)?;
+        if fitted.is_ok() {
+            self.apply(op)?;
+        }
+        Ok(fitted)
+    }
+
+    pub(crate) fn save(&mut self) -> Option<Saved<S>> {
+        let snapshot = self.trusts_snapshots.then(|| self.system.save())??;
+        Some(Saved { snapshot, origins: self.origins.clone() })
+    }
+
+    /// Returns to the saved state that `witness` leads to.
+    pub(crate) fn restore(&mut self, saved: &Saved<S>, witness: Trail) -> Result<(), Stop> {
+        self.trail = witness;
+        self.origins.clone_from(&saved.origins);
+        self.restored = true;
+        self.system.restore(&saved.snapshot)
+    }
+
+    /// The current sequence as a failure.
+    pub(crate) fn found(&self, fault: Fault, at_end: bool) -> Found {
+        let by_shortcut = self.restored || self.tally.recalled > self.recalled_at_reset;
+        Found { trail: self.trail.prefix(self.trail.len()), fault, at_end, by_shortcut }
+    }
+
+    /// Separates a failure of the program, which is an answer, from the stops that end the run.
+    pub(crate) fn judge<T>(
+        &self,
+        result: Result<T, Stop>,
+        at_end: bool,
+    ) -> Result<Result<T, Found>, Stop> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Stop::Failed(fault)) => Ok(Err(self.found(*fault, at_end))),
+            Err(stop) => Err(stop),
+        }
+    }
+
+    /// The counts of the work so far, as the outcome of a run with this `ending`.
+    pub(crate) fn outcome(&self, seed: u64, ending: Result<Ending, Stop>) -> Outcome {
+        let ending = ending.unwrap_or_else(|stop| match stop {
+            Stop::Broken(error) => Ending::Broken(
+                error,
+                self.signature.steps(&self.trail).iter().map(ToString::to_string).collect(),
+            ),
+            _ => Ending::Interrupted,
+        });
+        let usage = |(operation, &(runs, recalled)): (&Operation, _)| Usage {
+            name: operation.name.clone(),
+            runs,
+            recalled,
+        };
+        Outcome {
+            steps: self.tally.steps,
+            recalled: self.tally.recalled,
+            states: (!self.states.is_empty()).then_some(self.states.len()),
+            operations: self
+                .signature
+                .operations
+                .iter()
+                .zip(&self.tally.by_op)
+                .map(usage)
+                .collect(),
+            ..Outcome::empty(seed, ending)
+        }
+    }
+
+    pub(crate) fn progress(&self, shrinking: Option<usize>) -> Progress {
+        Progress { steps: self.tally.steps, states: self.states.len(), shrinking }
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs a given sequence from reset.
+
+use crate::runner::{Found, Misfit, Runner};
+use crate::{Confirmation, Ending, Failure, Outcome, Shortcuts, Step, Stop, System};
+
+/// A sequence that runs before the search: a saved failure, or one that a user wrote.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// What to call it in messages.
+    pub name: String,
+    /// The steps from reset.
+    pub steps: Vec<Step>,
+    /// Whether it is a failure that was saved before its shrinking was done.
+    pub draft: bool,
+}
+
+/// What became of a given sequence.
+pub(crate) enum Replayed {
+    Passed,
+    Failed(Found),
+    /// It does not fit the operations, for this reason.
+    Misfit(String),
+}
+
+/// Really runs each scenario from reset. `after` sees each reset, as `None`, and each step that
+/// passed or failed. A scenario that does not fit the operations ends the run as broken.
+pub fn replay<S: System>(
+    system: S,
+    scenarios: &[Scenario],
+    mut after: impl FnMut(&Scenario, &S, Option<Step>),
+) -> Outcome {
+    let mut runner = Runner::new(system);
+    runner.always_trace = true;
+    let (mut failures, mut steps_to_failure) = (Vec::new(), None);
+    let ending = scenarios.iter().try_for_each(|scenario| {
+        let name = &scenario.name;
+        match runner
+            .run(&scenario.steps, Shortcuts::None, |system, step| after(scenario, system, step))?
+        {
+            Replayed::Passed => {}
+            Replayed::Misfit(reason) => {
+                runner.trail.clear();
+                return Err(Stop::Broken(format!("{name} does not fit the operations: {reason}")));
+            }
+            Replayed::Failed(found) => {
+                steps_to_failure.get_or_insert(runner.tally.steps);
+                failures.push(Failure {
+                    scenario: Some(name.clone()),
+                    ..runner.failure(&found, Confirmation::Confirmed)
+                });
+            }
+        }
+        Ok(())
+    });
+    let done = if runner.tally.steps == 0 && failures.is_empty() {
+        Ending::NothingRan
+    } else {
+        Ending::Replayed
+    };
+    Outcome { failures, steps_to_failure, ..runner.outcome(0, ending.map(|()| done)) }
+}
+
+impl<S: System> Runner<S> {
+    /// Runs `steps` from reset to the check at the end. `after` sees the reset, as `None`, and each step.
+    pub(crate) fn run(
+        &mut self,
+        steps: &[Step],
+        shortcuts: Shortcuts,
+        after: impl FnMut(&S, Option<Step>),
+    ) -> Result<Replayed, Stop> {
+        self.allow(shortcuts);
+        let replayed = self.run_steps(steps, after);
+        self.allow(Shortcuts::All);
+        let (result, at_end) = match replayed {
+            Ok(Some(reason)) => return Ok(Replayed::Misfit(reason)),
+            Ok(None) => (self.finish(), true),
+            Err(stop) => (Err(stop), false),
+        };
+        Ok(self.judge(result, at_end)?.map_or_else(Replayed::Failed, |()| Replayed::Passed))
+    }
+
+    /// Returns why a step does not fit, if one does not.
+    fn run_steps(
+        &mut self,
+        steps: &[Step],
+        mut after: impl FnMut(&S, Option<Step>),
+    ) -> Result<Option<String>, Stop> {
+        let mut calls = Vec::new();
+        for (number, step) in (1..).zip(steps) {
+            match self.signature.resolve(step) {
+                Ok(call) => calls.push(call),
+                Err(reason) => return Ok(Some(format!("in step {number}, {reason}"))),
+            }
+        }
+        let reset = self.reset();
+        after(&self.system, None);
+        reset?;
+        for (number, (op, args)) in (1..).zip(calls) {
+            let played = self.play(op, &args);
+            if self.trail.len() == number && !matches!(played, Err(Stop::Interrupted)) {
+                after(&self.system, Some(self.signature.step(op, self.trail.last().1)));
+            }
+            let step = || self.signature.step(op, &args);
+            let reason = match played? {
+                Ok(()) => continue,
+                Err(Misfit::Disabled) => format!("`{}` is not enabled", step().op),
+                Err(Misfit::Argument(index)) => {
+                    let arg = step().args.swap_remove(index);
+                    format!("`{}` cannot be {}", arg.name, arg.value)
+                }
+            };
+            return Ok(Some(format!("in step {number}, {reason}")));
+        }
+        Ok(None)
+    }
+
+    /// `found` as users see it. A confirmed one must be the sequence that ran last.
+    pub(crate) fn failure(&self, found: &Found, confirmation: Confirmation) -> Failure {
+        let script = match confirmation {
+            Confirmation::Confirmed => self.system.script(&found.trail, &found.fault, self.drifts),
+            _ => String::new(),
+        };
+        Failure {
+            steps: self.signature.steps(&found.trail),
+            fault: found.fault.clone(),
+            confirmation,
+            shrunk: false,
+            script,
+            scenario: None,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The moves that all episodes are made of.
+
+use super::archive::Witness;
+use super::draw::Site;
+use super::{LONGEST, Search};
+use crate::pace::Pace;
+use crate::runner::{Runner, Saved};
+use crate::{Domain, Ending, Stop, System, Value};
+
+/// Earlier arguments can empty a later one's domain, so an operation gets several draws.
+const DRAWS_BEFORE_GIVING_UP: usize = 8;
+
+/// Why an episode ends early. It is boxed so that the result of a step fits a register.
+pub(super) enum Halt {
+    Stopped { stop: Stop, at_end: bool },
+    Over(Ending),
+}
+
+pub(super) type Go<T> = Result<T, Box<Halt>>;
+
+impl From<Stop> for Box<Halt> {
+    fn from(stop: Stop) -> Self {
+        Box::new(Halt::Stopped { stop, at_end: false })
+    }
+}
+
+impl From<Ending> for Box<Halt> {
+    fn from(ending: Ending) -> Self {
+        Box::new(Halt::Over(ending))
+    }
+}
+
+pub(super) struct Walk<'a, 'p, S: System> {
+    pub search: &'a mut Search<S>,
+    pub runner: &'a mut Runner<S>,
+    pub pace: &'a mut Pace<'p>,
+}
+
+impl<S: System> Walk<'_, '_, S> {
+    #[inline(always)]
+    pub(super) fn keep_pace(&mut self) -> Go<()> {
+        if self.runner.tally.effort < self.pace.due { Ok(()) } else { self.check_pace() }
+    }
+
+    fn check_pace(&mut self) -> Go<()> {
+        Ok(self.pace.check(&self.runner.tally, self.runner.progress(None))?)
+    }
+
+    /// Starts a sequence from reset, through the constructor if there is one.
+    pub(super) fn restart(&mut self) -> Go<()> {
+        self.keep_pace()?;
+        self.runner.reset()?;
+        self.search.drawer.recall(&self.runner.trail, &mut self.search.rng);
+        if let Some(init) = self.runner.signature.init {
+            if !(0..DRAWS_BEFORE_GIVING_UP)
+                .try_fold(false, |drawn, _| Go::Ok(drawn || self.draw_args(init)?))?
+            {
+                return Err(Ending::NothingRan.into());
+            }
+            self.runner.apply(init)?;
+        }
+        self.arrive();
+        Ok(())
+    }
+
+    /// Returns to the state that `witness` leads to, or as near as it still fits.
+    pub(super) fn return_to(&mut self, witness: &Witness, saved: Option<&Saved<S>>) -> Go<bool> {
+        self.keep_pace()?;
+        let mut reached = true;
+        match saved.filter(|_| self.runner.trusts_snapshots) {
+            Some(saved) => self.runner.restore(saved, witness.trail.prefix(witness.len))?,
+            None => {
+                self.runner.reset()?;
+                for (op, args) in witness.trail.iter().take(witness.len) {
+                    self.keep_pace()?;
+                    if self.runner.play(op, args)?.is_err() {
+                        reached = false;
+                        break;
+                    }
+                }
+            }
+        }
+        if self.runner.awaits_init() {
+            return self.restart().map(|()| false);
+        }
+        self.search.drawer.recall(&self.runner.trail, &mut self.search.rng);
+        self.arrive();
+        Ok(reached)
+    }
+
+    fn arrive(&mut self) {
+        let measures = &self.runner.system.view().measures;
+        self.search.effects.arrive(measures);
+        self.search.archive.enter(measures, self.runner.trail.len());
+    }
+
+    pub(super) fn finish(&mut self) -> Go<()> {
+        self.runner.finish().map_err(|stop| Box::new(Halt::Stopped { stop, at_end: true }))
+    }
+
+    /// Takes up to `count` steps in the current mood. Returns false at a dead end.
+    pub(super) fn stretch(&mut self, count: usize) -> Go<bool> {
+        let end = (self.runner.trail.len() + count).min(LONGEST);
+        while self.runner.trail.len() < end {
+            let op = self.search.mood.choose(&mut self.search.rng);
+            match self.try_op(op) {
+                Ok(true) => {}
+                Ok(false) if self.any_step()? => {}
+                other => return other,
+            }
+        }
+        Ok(end < LONGEST)
+    }
+
+    /// Takes a step if any can be taken, in the mood if possible.
+    pub(super) fn any_step(&mut self) -> Go<bool> {
+        for _ in 0..DRAWS_BEFORE_GIVING_UP {
+            let op = self.search.mood.choose(&mut self.search.rng);
+            if self.try_op(op)? {
+                return Ok(true);
+            }
+        }
+        let count = self.search.mood.ops().len();
+        let first = self.search.rng.below(count);
+        for turn in 0..count * DRAWS_BEFORE_GIVING_UP {
+            self.search.drawer.restyle();
+            if self.try_op(self.search.mood.ops()[(first + turn) % count])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Takes a step of `op`, if it is enabled and has arguments to draw.
+    // Debug builds spend much of a step on `?`, which these matches avoid.
+    #[allow(clippy::question_mark)]
+    pub(super) fn try_op(&mut self, op: usize) -> Go<bool> {
+        if let Err(halt) = self.keep_pace() {
+            return Err(halt);
+        }
+        match self.runner.system.enabled(op) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(stop) => return Err(stop.into()),
+        }
+        match self.draw_args(op) {
+            Ok(true) => self.apply(op),
+            other => other,
+        }
+    }
+
+    /// Runs `op` on the pending arguments, and learns from where it leads.
+    #[inline(always)]
+    pub(super) fn apply(&mut self, op: usize) -> Go<bool> {
+        let search = &mut *self.search;
+        search.has_run_a_step = true;
+        search.archive.leave();
+        if let Err(stop) = self.runner.apply(op) {
+            return Err(stop.into());
+        }
+        let measures = &*self.runner.system.view().measures;
+        if search.effects.learn(op, measures) {
+            search.archive.enter(measures, self.runner.trail.len());
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn draw_args(&mut self, op: usize) -> Go<bool> {
+        let (mut slot, end) = self.search.drawer.slots(op);
+        while slot < end {
+            let (search, runner) = (&mut *self.search, &mut *self.runner);
+            let mut site = Site {
+                rng: &mut search.rng,
+                trail: &runner.trail,
+                measures: &runner.system.view().measures,
+            };
+            let value = match search.drawer.draw_fixed(slot, &mut site) {
+                Some(value) => value,
+                None => match self.draw_dependent(op, slot)? {
+                    Some(value) => value,
+                    None => {
+                        self.runner.trail.drop_pending();
+                        self.search.drawer.forget_pending(op, slot);
+                        return Ok(false);
+                    }
+                },
+            };
+            self.search.drawer.remember(slot, self.runner.trail.args.len());
+            self.runner.trail.args.push(value);
+            slot += 1;
+        }
+        Ok(true)
+    }
+
+    fn draw_dependent(&mut self, op: usize, slot: usize) -> Go<Option<Value>> {
+        let (search, runner) = (&mut *self.search, &mut *self.runner);
+        let domain = runner.domain(op)?;
+        if domain.is_empty() {
+            return Ok(None);
+        }
+        let mut site = Site {
+            rng: &mut search.rng,
+            trail: &runner.trail,
+            measures: &runner.system.view().measures,
+        };
+        Ok(Some(match domain {
+            Domain::Things(count) => {
+                let position = search.drawer.draw_position(slot, count, &mut site);
+                runner.pick(op, position)?
+            }
+            domain => search.drawer.draw(slot, &domain, &mut site),
+        }))
+    }
+}

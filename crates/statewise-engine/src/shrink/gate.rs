@@ -1,0 +1,277 @@
+//! The one place where a candidate becomes the new best: it is smaller, it was really run, and it
+//! fails in the same way.
+
+use super::Shrunk;
+use super::simpler::rank;
+use crate::hash::mix;
+use crate::pace::Pace;
+use crate::runner::{Fit, Found, Kind, Runner};
+use crate::{Domain, Stop, System, Tally, Value, hash_of};
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// Shrinking may spend this many steps, and this many more for each step of the failure.
+const BASE_ALLOWANCE: u64 = 500_000;
+const ALLOWANCE_PER_STEP: u64 = 200;
+
+/// At most this many different failures are kept from one shrinking.
+const MOST_OTHERS: usize = 8;
+
+/// Stands for the check at the end of a sequence, in the tree of prefixes.
+const END: u64 = u64::MAX;
+
+pub(super) enum Halt {
+    OutOfAllowance,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Stopped(stop)
+    }
+}
+
+/// A step of a candidate.
+#[derive(Clone)]
+pub(super) struct Call {
+    /// Its index in the best sequence, which is what the origins of choices refer to.
+    pub id: usize,
+    pub op: usize,
+    pub args: Vec<Value>,
+    /// The domain that each argument had when the step ran.
+    pub domains: Vec<Domain>,
+    /// A hash of what could be observed of the state before it.
+    pub view: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Passes,
+    Fails,
+}
+
+pub(super) struct Gate<'a, 'p, S: System> {
+    pub best: Vec<Call>,
+    found: Found,
+    kind: Kind,
+    runner: &'a mut Runner<S>,
+    pace: &'a Pace<'p>,
+    /// The tree of prefixes: what each prefix that has run did at its last step, by its hash.
+    verdicts: HashMap<u64, Verdict>,
+    accepted: usize,
+    last_effort: u64,
+    deadline: Option<Duration>,
+    unsteady: bool,
+    others: Vec<Found>,
+}
+
+/// Orders sequences: shorter first, then those with simpler steps.
+fn size(calls: &[Call]) -> (usize, usize, Vec<u128>) {
+    let mut ranks = Vec::new();
+    for call in calls {
+        ranks.push(call.op as u128);
+        call.args.iter().zip(&call.domains).for_each(|(arg, domain)| rank(arg, domain, &mut ranks));
+    }
+    (calls.len(), ranks.len(), ranks)
+}
+
+/// Extends the hash of a prefix by a step. A choice counts as its origin or place, not its value.
+fn extend(prefix: u64, op: usize, args: &[Value]) -> u64 {
+    args.iter().fold(mix(prefix, op as u64), |hash, arg| match arg.choice() {
+        Some(choice) => mix(
+            hash,
+            choice
+                .origin
+                .map_or_else(|| hash_of(&(arg, choice.position)), |origin| hash_of(&origin)),
+        ),
+        None => mix(hash, hash_of(arg)),
+    })
+}
+
+/// The arguments of `call`, with origins that refer to where steps have been `placed`.
+/// A step that chose something made by a deleted step has none, and goes too.
+fn relink(call: &Call, placed: &[Option<usize>]) -> Option<Vec<Value>> {
+    let mut args = call.args.clone();
+    for arg in &mut args {
+        if let Value::Pick(pick) = arg
+            && let Some(origin) = &mut pick.choice.origin
+        {
+            origin.step = placed[origin.step]?;
+        }
+    }
+    Some(args)
+}
+
+impl<'a, 'p, S: System> Gate<'a, 'p, S> {
+    pub(super) fn new(
+        runner: &'a mut Runner<S>,
+        pace: &'a Pace<'p>,
+        found: &Found,
+        time: Option<Duration>,
+    ) -> Self {
+        let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_STEP * found.trail.len() as u64;
+        Gate {
+            best: Vec::new(),
+            found: found.clone(),
+            kind: found.kind(),
+            verdicts: HashMap::new(),
+            accepted: 0,
+            last_effort: runner.tally.effort + allowance * Tally::STEP,
+            deadline: time.map(|time| pace.host.elapsed() + time),
+            unsteady: false,
+            others: Vec::new(),
+            runner,
+            pace,
+        }
+    }
+
+    /// Runs the failure as it was found, to learn its domains and states.
+    pub(super) fn start(&mut self) -> Result<(), Halt> {
+        let call = |(id, (op, args)): (usize, (usize, &[Value]))| Call {
+            id,
+            op,
+            args: args.to_vec(),
+            domains: Vec::new(),
+            view: 0,
+        };
+        let calls: Vec<_> = self.found.trail.iter().enumerate().map(call).collect();
+        self.best = calls.clone();
+        match self.run(&calls)? {
+            (executed, Some(found)) if found.kind() == self.kind => {
+                (self.best, self.found) = (executed, found)
+            }
+            _ => (self.best, self.unsteady) = (Vec::new(), true),
+        }
+        Ok(())
+    }
+
+    /// How many candidates have been accepted.
+    pub(super) fn accepted(&self) -> usize {
+        self.accepted
+    }
+
+    /// How many steps at the start and at the end cannot be deleted: the constructor, and the one that fails.
+    pub(super) fn pinned(&self) -> (usize, usize) {
+        (usize::from(self.runner.signature.init.is_some()), usize::from(!self.found.at_end))
+    }
+
+    /// The name of the parameter at `index` of `op`.
+    pub(super) fn parameter(&self, op: usize, index: usize) -> &str {
+        &self.runner.signature.operations[op].parameters[index].name
+    }
+
+    /// Makes `candidate` the best, if it is smaller and fails in the same way.
+    pub(super) fn accept(&mut self, candidate: &[Call]) -> Result<bool, Halt> {
+        let smaller =
+            |calls: &[Call], best: &[Call]| calls.len() < best.len() || size(calls) < size(best);
+        if !smaller(candidate, &self.best) {
+            return Ok(false);
+        }
+        let (key, known) = self.look_up(candidate);
+        if known {
+            return Ok(false);
+        }
+        let (executed, found) = self.run(candidate)?;
+        // The steps that ran can differ from those proposed, so the proposal gets an entry of its own.
+        self.verdicts.insert(!key, Verdict::Passes);
+        match found {
+            Some(found) if found.kind() == self.kind && smaller(&executed, &self.best) => {
+                (self.best, self.found) = (executed, found);
+                self.accepted += 1;
+                return Ok(true);
+            }
+            Some(found) if found.kind() != self.kind => self.keep_other(found),
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    /// The hash of `candidate`, and whether running it could show nothing new.
+    fn look_up(&self, candidate: &[Call]) -> (u64, bool) {
+        let mut placed = vec![None; self.best.len()];
+        let (mut key, mut length, mut verdict) = (0, 0, Some(Verdict::Passes));
+        for call in candidate {
+            let Some(args) = relink(call, &placed) else { continue };
+            key = extend(key, call.op, &args);
+            placed[call.id] = Some(length);
+            length += 1;
+            if verdict.is_some() {
+                verdict = self.verdicts.get(&key).copied();
+            }
+            if verdict == Some(Verdict::Fails) {
+                return (key, true);
+            }
+        }
+        let finished = !self.found.at_end || self.verdicts.contains_key(&mix(key, END));
+        (key, verdict.is_some() && finished || self.verdicts.contains_key(&!key))
+    }
+
+    /// Runs what fits of `candidate`, up to its first failure.
+    fn run(&mut self, candidate: &[Call]) -> Result<(Vec<Call>, Option<Found>), Halt> {
+        let host = self.pace.host;
+        host.progress(self.pace.job, self.runner.progress(Some(self.best.len())));
+        if host.interrupted() {
+            return Err(Stop::Interrupted.into());
+        }
+        let late = self.deadline.is_some_and(|deadline| host.elapsed() > deadline);
+        if late || self.runner.tally.effort > self.last_effort {
+            return Err(Halt::OutOfAllowance);
+        }
+        let mut executed = Vec::with_capacity(candidate.len());
+        let (mut key, mut placed) = (0, vec![None; self.best.len()]);
+        let mut result = self.runner.reset();
+        for call in candidate {
+            if result.is_err() {
+                break;
+            }
+            let Some(args) = relink(call, &placed) else { continue };
+            let view = self.runner.system.view();
+            let view = view.fingerprint.unwrap_or_else(|| {
+                view.measures.iter().fold(0, |hash, measure| mix(hash, *measure as u64))
+            });
+            let mut domains = Vec::with_capacity(args.len());
+            if self
+                .runner
+                .fit(call.op, &args, Fit::Nearest, |domain| domains.push(domain))?
+                .is_err()
+            {
+                continue;
+            }
+            let args = self.runner.trail.pending().to_vec();
+            result = self.runner.apply(call.op);
+            key = extend(key, call.op, &args);
+            self.note(key, &result);
+            placed[call.id] = Some(executed.len());
+            executed.push(Call { id: executed.len(), op: call.op, args, domains, view });
+        }
+        let at_end = result.is_ok() && self.found.at_end;
+        if at_end {
+            result = self.runner.finish();
+            self.note(mix(key, END), &result);
+        }
+        Ok((executed, self.runner.judge(result, at_end)?.err()))
+    }
+
+    fn note(&mut self, key: u64, result: &Result<(), Stop>) {
+        let verdict = match result {
+            Ok(()) => Verdict::Passes,
+            Err(Stop::Failed(_)) => Verdict::Fails,
+            Err(_) => return,
+        };
+        self.unsteady |=
+            self.verdicts.insert(key, verdict).is_some_and(|earlier| earlier != verdict);
+    }
+
+    fn keep_other(&mut self, found: Found) {
+        let room = self.others.len() < MOST_OTHERS;
+        match self.others.iter_mut().find(|other| other.kind() == found.kind()) {
+            Some(other) if found.trail.len() < other.trail.len() => *other = found,
+            None if room => self.others.push(found),
+            _ => {}
+        }
+    }
+
+    pub(super) fn into_shrunk(self, complete: bool) -> Shrunk {
+        Shrunk { found: self.found, complete, unsteady: self.unsteady, others: self.others }
+    }
+}

@@ -1,0 +1,196 @@
+//! What the engine needs from the thing under test.
+
+use crate::{Domain, Trail, Value};
+use std::ops::Range;
+
+/// A program with state, together with the checks that say what is right.
+///
+/// Choosing a step (`enabled`, `domain`, `things`) must not change the state.
+pub trait System {
+    /// A state that can be returned to without replaying its witness.
+    type Snapshot;
+
+    /// Whether a step costs far more than the engine's own work on it, as starting a process does.
+    const DEAR_STEPS: bool;
+
+    /// The operations and measures.
+    fn signature(&self) -> Signature;
+
+    /// Returns to no state at all, and checks it.
+    fn reset(&mut self, tally: &mut Tally) -> Result<(), Stop>;
+
+    /// Whether `op` may run now.
+    fn enabled(&mut self, op: usize) -> Result<bool, Stop>;
+
+    /// The domain of the parameter of `op` that follows the `earlier` arguments.
+    /// It is asked only for parameters without a fixed domain.
+    fn domain(&mut self, op: usize, earlier: &[Value]) -> Result<Domain, Stop>;
+
+    /// The things at `positions`, as far as they exist, of a parameter whose domain is
+    /// [`Domain::Things`]. `earlier` may be empty for a parameter that is `traceable`.
+    fn things(
+        &mut self,
+        op: usize,
+        parameter: usize,
+        earlier: &[Value],
+        positions: Range<usize>,
+    ) -> Result<Vec<Value>, Stop>;
+
+    /// Runs and checks the last step of `trail`, and counts it in `tally`.
+    fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop>;
+
+    /// Runs the checks that belong at the end of the sequence `trail`. A reset or a restore follows.
+    fn finish(&mut self, _trail: &Trail) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// What can be observed of the current state.
+    fn view(&self) -> &View;
+
+    /// A snapshot of the current state, if one can be taken.
+    fn save(&mut self) -> Option<Self::Snapshot> {
+        None
+    }
+
+    /// Returns to a saved state.
+    fn restore(&mut self, _snapshot: &Self::Snapshot) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Limits the reuse of earlier results from the next reset on.
+    fn allow(&mut self, _shortcuts: Shortcuts) {}
+
+    /// A script that repeats `trail` without statewise, which has just been run with no shortcuts.
+    /// `drifts` says that the things chosen in it have other values in each run.
+    fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String;
+}
+
+/// How far a system may rely on what it has seen before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcuts {
+    /// Snapshots, and every known result.
+    All,
+    /// Snapshots, and known results of steps that passed.
+    Passed,
+    /// Every step really runs.
+    None,
+}
+
+/// The parts of a system that never change.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    /// The operations, which the engine names by their index here.
+    pub operations: Vec<Operation>,
+    /// The constructor with drawn arguments, if there is one. It is the first step of every
+    /// sequence, and no other.
+    pub init: Option<usize>,
+    /// The kind of each entry of [`View::measures`].
+    pub measures: Vec<MeasureKind>,
+}
+
+/// Something that can be done to a system.
+#[derive(Clone, Debug)]
+pub struct Operation {
+    /// The name in steps.
+    pub name: String,
+    /// How often the search chooses it, against the others. With 0 it runs only where it is written.
+    pub weight: f64,
+    /// Its parameters, in the order in which they are drawn.
+    pub parameters: Vec<Parameter>,
+}
+
+/// One argument of an operation.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// The name in steps. Parameters of one name share their values.
+    pub name: String,
+    /// The domain, if it depends on neither the state nor earlier arguments.
+    pub fixed: Option<Domain>,
+    /// Whether it chooses among things that can be listed without the earlier arguments.
+    pub traceable: bool,
+}
+
+/// How the search may use a measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeasureKind {
+    /// Larger and smaller mean something.
+    Number,
+    /// Only equality means something.
+    Label,
+}
+
+/// What can be observed of a state.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Numbers and labels that steer the search.
+    pub measures: Box<[i64]>,
+    /// Identifies the state of the program alone.
+    pub program: Option<u64>,
+    /// Identifies the whole state: the program's and the oracle's.
+    pub fingerprint: Option<u64>,
+}
+
+/// Why a sequence cannot go on.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    /// The program did wrong.
+    Failed(Box<Fault>),
+    /// The test itself is wrong or cannot run, which says nothing about the program.
+    Broken(String),
+    /// The step was cut short, and has no verdict.
+    Interrupted,
+}
+
+/// What a program did wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fault {
+    /// The check that failed, or the place of the panic. It tells failures apart.
+    pub check: String,
+    /// What went wrong, for people.
+    pub message: String,
+    /// What should have come.
+    pub expected: Option<String>,
+    /// What came.
+    pub actual: Option<String>,
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Failed(Box::new(fault))
+    }
+}
+
+/// Counts the work done.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub(crate) steps: u64,
+    /// How often each operation ran, and how often it was recalled.
+    pub(crate) by_op: Box<[(u64, u64)]>,
+    pub(crate) recalled: u64,
+    /// The cost of all steps, run or recalled, by which the search shares out its time.
+    pub(crate) effort: u64,
+}
+
+impl Tally {
+    /// The effort of a step that really runs. A recalled one costs 1.
+    pub(crate) const STEP: u64 = 32;
+
+    pub(crate) fn new(operations: usize) -> Tally {
+        Tally { steps: 0, by_op: vec![(0, 0); operations].into(), recalled: 0, effort: 0 }
+    }
+
+    /// `op` really runs on the program.
+    #[inline(always)]
+    pub fn ran(&mut self, op: usize) {
+        self.steps += 1;
+        self.by_op[op].0 += 1;
+        self.effort += Tally::STEP;
+    }
+
+    /// The result of `op` was known, so the program did not run.
+    pub fn recalled(&mut self, op: usize) {
+        self.by_op[op].1 += 1;
+        self.recalled += 1;
+        self.effort += 1;
+    }
+}

@@ -1,0 +1,92 @@
+use crate::Value;
+
+/// The steps since reset. It is flat, so that taking a step allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    /// Each step's operation, and where its arguments end.
+    steps: Vec<(usize, usize)>,
+    /// The arguments of all steps, and then those of the step that is being chosen.
+    pub(crate) args: Vec<Value>,
+    /// The last step's operation and the bounds of its arguments.
+    last: (usize, usize, usize),
+    len: usize,
+}
+
+impl Trail {
+    /// The number of steps.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no step.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The operation and arguments of the step at `index`.
+    pub fn step(&self, index: usize) -> (usize, &[Value]) {
+        let (op, end) = self.steps[index];
+        (op, &self.args[self.start_of(index)..end])
+    }
+
+    /// The operation and arguments of the last step. There must be one.
+    #[inline(always)]
+    pub fn last(&self) -> (usize, &[Value]) {
+        let (op, start, _) = self.last;
+        (op, self.args.split_at(start).1)
+    }
+
+    /// Every step in order.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &[Value])> {
+        (0..self.len).map(|index| self.step(index))
+    }
+
+    pub(crate) fn start_of(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |previous| self.steps[previous].1)
+    }
+
+    /// The arguments chosen so far for the next step.
+    #[inline(always)]
+    pub(crate) fn pending(&self) -> &[Value] {
+        self.args.split_at(self.last.2).1
+    }
+
+    pub(crate) fn drop_pending(&mut self) {
+        self.args.truncate(self.last.2);
+    }
+
+    /// Makes the pending arguments a step of `op`.
+    #[inline(always)]
+    pub(crate) fn commit(&mut self, op: usize) {
+        let end = self.args.len();
+        self.steps.push((op, end));
+        self.last = (op, self.last.2, end);
+        self.len += 1;
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.steps.clear();
+        self.args.clear();
+        self.last = (0, 0, 0);
+        self.len = 0;
+    }
+
+    /// The first `len` steps.
+    pub(crate) fn prefix(&self, len: usize) -> Trail {
+        let Some(last) = len.checked_sub(1) else { return Trail::default() };
+        let (op, end) = self.steps[last];
+        Trail {
+            steps: self.steps[..len].to_vec(),
+            args: self.args[..end].to_vec(),
+            last: (op, self.start_of(last), end),
+            len,
+        }
+    }
+
+    /// Roughly the bytes that the trail occupies.
+    pub(crate) fn footprint(&self) -> usize {
+        size_of_val(&self.steps[..]) + self.args.iter().map(Value::footprint).sum::<usize>()
+    }
+}

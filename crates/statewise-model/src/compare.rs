@@ -1,0 +1,48 @@
+//! Comparing and showing values by structure.
+
+use statewise_engine::Value;
+use std::collections::HashMap;
+
+/// JSON up to this long is shown on one line.
+const ONE_LINE: usize = 72;
+
+/// Whether two values are equal, whatever the order of their fields.
+pub(crate) fn same(a: &Value, b: &Value) -> bool {
+    match (a.plain(), b.plain()) {
+        (Value::Int(whole), Value::Float(float)) | (Value::Float(float), Value::Int(whole)) => {
+            float.fract() == 0.0 && *float as i128 == *whole
+        }
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        (Value::Map(a), Value::Map(b)) => {
+            let by_name: HashMap<_, _> = b.iter().map(|(name, value)| (name, value)).collect();
+            a.len() == b.len()
+                && a.iter().all(|(name, a)| by_name.get(name).is_some_and(|b| same(a, b)))
+        }
+        (a, b) => a == b,
+    }
+}
+
+/// `value` as JSON on one line.
+pub(crate) fn json(value: &Value) -> String {
+    serde_json::Value::from(value).to_string()
+}
+
+/// Two values as JSON, laid out alike so that a diff of their lines shows what differs.
+pub(crate) fn side_by_side(values: [&Value; 2]) -> [String; 2] {
+    let long = values.iter().any(|value| json(value).len() > ONE_LINE);
+    values.map(|value| {
+        let mut json = serde_json::Value::from(value);
+        json.sort_all_objects();
+        if long { format!("{json:#}") } else { json.to_string() }
+    })
+}
+
+/// `text`, or its start if it is long.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(2000) {
+        Some((end, _)) => format!("{}… ({} more bytes)", &text[..end], text.len() - end),
+        None => text.to_owned(),
+    }
+}

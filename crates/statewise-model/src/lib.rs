@@ -1,0 +1,22 @@
+//! What a model means. A [`Model`] is plain data, read from a file elsewhere; an [`Oracle`] runs its
+//! expressions and judges each step. The crate runs no program and reads no file.
+//!
+//! A mistake in the model is always a [`ModelError`] that points into it, never a failure of the program.
+
+mod arguments;
+mod compare;
+mod definition;
+mod judge;
+mod oracle;
+mod pattern;
+mod plain_text;
+mod script;
+mod source;
+mod template;
+
+pub use definition::{Function, Kind, Model, Op};
+pub use oracle::{Oracle, Vars};
+pub use pattern::Pattern;
+pub use script::{Files, Output, Syntax};
+pub use source::{COMMAND_LINE, Expr, Located, ModelError, Name, Place, Source, suggest};
+pub use template::{Template, TemplateId};

@@ -1,0 +1,171 @@
+//! `out`, the program's result. It notes which fields an expression missed, so that an error can be
+//! laid at the right door.
+
+use super::convert::{Freeze, MAX_SAFE, build, freeze, to_js};
+use super::scope::{Key, Scope};
+use crate::compare::excerpt;
+use rquickjs::function::This;
+use rquickjs::object::{Accessor, Property};
+use rquickjs::proxy::{ProxyHandler, ProxyProperty, ProxyReceiver, ProxyTarget};
+use rquickjs::{Ctx, Exception, Object, Proxy, Value as Js};
+use statewise_engine::{Fault, Value};
+use std::rc::Rc;
+
+pub(super) const FIELDS: [&str; 5] = ["status", "ok", "text", "json", "stderr"];
+
+const LAST_LINES: usize = 12;
+
+/// What a program did in one step.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    /// Its exit status.
+    pub status: i32,
+    /// What it wrote to standard output.
+    pub stdout: String,
+    /// What it wrote to standard error.
+    pub stderr: String,
+    /// Whether it wrote more to standard output than was kept.
+    pub truncated: bool,
+}
+
+pub(crate) fn without_final_newline(text: &str) -> &str {
+    text.strip_suffix('\n').map_or(text, |line| line.strip_suffix('\r').unwrap_or(line))
+}
+
+pub(crate) fn parse_json(text: &str) -> Result<Value, serde_json::Error> {
+    serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{feff}'))
+        .map(|json| Value::from(&json))
+}
+
+impl Output {
+    /// Standard output without its final newline.
+    pub fn text(&self) -> &str {
+        without_final_newline(&self.stdout)
+    }
+
+    /// `how` the program ended, and the end of its standard error, where a crash explains itself.
+    pub fn with_last_words(&self, how: &str) -> String {
+        let lines: Vec<_> = self.stderr.trim_end().lines().collect();
+        match excerpt(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")) {
+            words if words.is_empty() => how.to_owned(),
+            words => format!("{how}, and on standard error:\n{words}"),
+        }
+    }
+
+    pub(crate) fn json(&self) -> Result<Value, Fault> {
+        parse_json(&self.stdout)
+            .map_err(|error| self.fault("json", format!("the output is not JSON: {error}")))
+    }
+
+    pub(crate) fn fault(&self, check: &str, message: String) -> Fault {
+        Fault { check: check.into(), message, expected: None, actual: Some(excerpt(self.text())) }
+    }
+}
+
+pub(super) fn install<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>) -> rquickjs::Result<()> {
+    let out = Object::new(ctx.clone())?;
+    for field in FIELDS {
+        let scope = scope.clone();
+        out.prop(field, Accessor::new_get(move |ctx: Ctx<'js>| read(&ctx, &scope, field)))?;
+    }
+    freeze(ctx, &out)?;
+    ctx.globals().prop("out", out)
+}
+
+fn read<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, field: &str) -> rquickjs::Result<Js<'js>> {
+    let output = scope.output.borrow().clone();
+    let output = output.ok_or_else(|| {
+        Exception::throw_reference(ctx, "`out` is read before the program has run")
+    })?;
+    let value = match field {
+        "status" => Value::Int(output.status.into()),
+        "ok" => Value::Bool(output.status == 0),
+        "stderr" => Value::Text(without_final_newline(&output.stderr).into()),
+        _ if output.truncated => {
+            return Err(Exception::throw_range(ctx, "the output is past the limit of what is kept"));
+        }
+        "text" => Value::Text(output.text().into()),
+        _ => return scope.copy(ctx, Key::Json, || json(ctx, scope, &output)),
+    };
+    to_js(ctx, &value, Freeze::Nothing)
+}
+
+fn json<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Result<Js<'js>> {
+    let mut value = output.json().map_err(|fault| scope.blame(ctx, fault))?;
+    if !matches!(value, Value::List(_) | Value::Map(_)) {
+        scope.gap.replace(Some("is neither an object nor a list".into()));
+        if scope.fills_gaps.get() {
+            value = Value::Map(Vec::new());
+        }
+    }
+    let watchers = [watcher(ctx, scope, "Object")?, watcher(ctx, scope, "Array")?];
+    build(ctx, &value, scope.freeze_of_copies(), &|object, value| {
+        for (name, field) in if let Value::Map(fields) = value { &fields[..] } else { &[] } {
+            watch_field(object, scope, name, field)?;
+        }
+        object.set_prototype(Some(&watchers[usize::from(object.is_array())]))
+    })
+}
+
+/// Makes the reading of a null noticed, and that of a number which has lost digits an error.
+fn watch_field<'js>(
+    object: &Object<'js>,
+    scope: &Rc<Scope>,
+    name: &str,
+    field: &Value,
+) -> rquickjs::Result<()> {
+    let inexact = matches!(field, Value::Int(number) if number.abs() > MAX_SAFE);
+    if !inexact && *field != Value::Null {
+        return Ok(());
+    }
+    let (scope, key) = (scope.clone(), name.to_owned());
+    let get = move |ctx: Ctx<'js>| {
+        if inexact {
+            let message = format!(
+                "`{key}` in the output is an integer beyond 2^53, which JavaScript cannot hold exactly; take it from `out.text`"
+            );
+            return Err(Exception::throw_range(&ctx, &message));
+        }
+        scope.gap.replace(Some(format!("has null for `{key}`")));
+        let filler = if scope.fills_gaps.get() { Value::List(Vec::new()) } else { Value::Null };
+        to_js(&ctx, &filler, Freeze::Nothing)
+    };
+    let key = name.to_owned();
+    let set = move |this: This<Object<'js>>, value: Js<'js>| {
+        this.prop(key.as_str(), Property::from(value).writable())
+    };
+    object.prop(name, Accessor::new(get, set).enumerable().configurable())
+}
+
+/// A prototype that is asked only for what an object lacks.
+fn watcher<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, class: &str) -> rquickjs::Result<Object<'js>> {
+    let prototype = |ctx: &Ctx<'js>, class: &str| {
+        ctx.globals().get::<_, Object>(class)?.get::<_, Object>("prototype")
+    };
+    let scope = scope.clone();
+    let get =
+        move |target: ProxyTarget<'js>, property: ProxyProperty<'js>, _: ProxyReceiver<'js>| {
+            let ctx = target.0.ctx();
+            let inherited: Js = target.0.get(property.0.clone())?;
+            let Some(name) = property.0.as_string().filter(|_| inherited.is_undefined()) else {
+                return Ok(inherited);
+            };
+            let name = name.to_string()?;
+            // Serialisers probe for these.
+            if name == "toJSON" || name == "then" {
+                return Ok(inherited);
+            }
+            scope.gap.replace(Some(match name.parse::<usize>() {
+                Ok(_) => format!("has no item at index {name}"),
+                Err(_) => format!("lacks the field `{name}`"),
+            }));
+            if !scope.fills_gaps.get() {
+                return Ok(inherited);
+            }
+            let method: Js = prototype(ctx, "Array")?.get(name)?;
+            Ok(if method.is_undefined() { Js::new_int(ctx.clone(), 1) } else { method })
+        };
+    let target = Object::new_proto(ctx.clone(), Some(&prototype(ctx, class)?))?;
+    Ok(Proxy::new(ctx.clone(), target, ProxyHandler::new(ctx.clone())?.with_getter(get)?)?
+        .into_inner())
+}

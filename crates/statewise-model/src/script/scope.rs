@@ -1,0 +1,156 @@
+//! The names that expressions see. The state lives in Rust; JavaScript gets copies of what it
+//! touches, so that nothing outlives a step except through the variables.
+
+use super::convert::{Freeze, freeze, from_js, to_js};
+use super::out::Output;
+use crate::compare::same;
+use rquickjs::object::{Accessor, Property};
+use rquickjs::{Ctx, Exception, Function, Object, Persistent, Value as Js};
+use statewise_engine::{Fault, Value};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub(super) type Held = Persistent<Js<'static>>;
+
+/// What a copy is a copy of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Key {
+    Var(usize),
+    Old(usize),
+    Seen,
+    Json,
+}
+
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub vars: RefCell<Vec<Rc<Value>>>,
+    /// The variables as they were before the step.
+    pub old: RefCell<Vec<Rc<Value>>>,
+    pub seen: RefCell<Vec<(String, Value)>>,
+    pub output: RefCell<Option<Rc<Output>>>,
+    /// Whether the running code is an action, which may change variables.
+    pub(super) acts: Cell<bool>,
+    /// The copies made for the running code.
+    pub(super) copies: RefCell<Vec<(Key, Held)>>,
+    /// Frozen copies of the variables, kept for as long as they are current.
+    pub(super) frozen: RefCell<Vec<Option<(Rc<Value>, Held)>>>,
+    /// What the running code last missed in the output.
+    pub(super) gap: RefCell<Option<String>>,
+    /// Whether missing fields get a stand-in, to see if an error was their doing.
+    pub(super) fills_gaps: Cell<bool>,
+    /// The program's fault behind the exception that is in flight.
+    pub(super) fault: RefCell<Option<Fault>>,
+}
+
+impl Scope {
+    /// The running code's one copy of `key`.
+    pub(super) fn copy<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        key: Key,
+        make: impl FnOnce() -> rquickjs::Result<Js<'js>>,
+    ) -> rquickjs::Result<Js<'js>> {
+        let held = self
+            .copies
+            .borrow()
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|(_, held)| held.clone());
+        match held {
+            Some(held) => held.restore(ctx),
+            None => make().inspect(|copy| self.hold(ctx, key, copy.clone())),
+        }
+    }
+
+    fn hold<'js>(&self, ctx: &Ctx<'js>, key: Key, copy: Js<'js>) {
+        let mut copies = self.copies.borrow_mut();
+        copies.retain(|(known, _)| *known != key);
+        copies.push((key, Persistent::save(ctx, copy)));
+    }
+
+    pub(super) fn freeze_of_copies(&self) -> Freeze {
+        if self.acts.get() { Freeze::Nothing } else { Freeze::Objects }
+    }
+
+    /// Throws an exception that stands for the program's `fault`.
+    pub(super) fn blame(&self, ctx: &Ctx, fault: Fault) -> rquickjs::Error {
+        let error = Exception::throw_syntax(ctx, &fault.message);
+        self.fault.replace(Some(fault));
+        error
+    }
+
+    fn var<'js>(&self, ctx: &Ctx<'js>, index: usize) -> rquickjs::Result<Js<'js>> {
+        let value = self.vars.borrow()[index].clone();
+        if self.acts.get() {
+            return self.copy(ctx, Key::Var(index), || to_js(ctx, &value, Freeze::Nothing));
+        }
+        if let Some((of, held)) = &self.frozen.borrow()[index]
+            && Rc::ptr_eq(of, &value)
+        {
+            return held.clone().restore(ctx);
+        }
+        let copy = to_js(ctx, &value, Freeze::Everything)?;
+        self.frozen.borrow_mut()[index] = Some((value, Persistent::save(ctx, copy.clone())));
+        Ok(copy)
+    }
+
+    /// Defines the variables, `old`, `seen` and `same`.
+    pub(super) fn install<'js>(
+        self: &Rc<Self>,
+        ctx: &Ctx<'js>,
+        names: &[String],
+    ) -> rquickjs::Result<()> {
+        let (globals, old) = (ctx.globals(), Object::new(ctx.clone())?);
+        self.frozen.replace(vec![None; names.len()]);
+        for (index, name) in names.iter().enumerate() {
+            let (getter, setter, earlier) = (self.clone(), self.clone(), self.clone());
+            let refusal = format!("only `do` and `before` may assign to `{name}`");
+            let set = move |ctx: Ctx<'js>, value: Js<'js>| match setter.acts.get() {
+                true => Ok(setter.hold(&ctx, Key::Var(index), value)),
+                false => Err(Exception::throw_reference(&ctx, &refusal)),
+            };
+            globals.prop(
+                name.as_str(),
+                Accessor::new(move |ctx: Ctx<'js>| getter.var(&ctx, index), set),
+            )?;
+            let get_old = move |ctx: Ctx<'js>| {
+                earlier.copy(&ctx, Key::Old(index), || {
+                    to_js(&ctx, &earlier.old.borrow()[index], earlier.freeze_of_copies())
+                })
+            };
+            old.prop(name.as_str(), Accessor::new_get(get_old).enumerable())?;
+        }
+        freeze(ctx, &old)?;
+        globals.prop("old", old)?;
+
+        let scope = self.clone();
+        let seen = move |ctx: Ctx<'js>| {
+            scope.copy(&ctx, Key::Seen, || {
+                to_js(&ctx, &Value::Map(scope.seen.borrow().clone()), scope.freeze_of_copies())
+            })
+        };
+        globals.prop("seen", Accessor::new_get(seen))?;
+
+        let compare = |ctx: Ctx<'js>, a: Js<'js>, b: Js<'js>| {
+            let read = |side: &Js| {
+                from_js(side).map_err(|unfit| {
+                    format!("`same` was given a value{} that is {}", unfit.path, unfit.what)
+                })
+            };
+            read(&a)
+                .and_then(|a| Ok(same(&a, &read(&b)?)))
+                .map_err(|message| Exception::throw_type(&ctx, &message))
+        };
+        globals.prop("same", Function::new(ctx.clone(), compare)?)?;
+
+        let random = |ctx: Ctx<'js>| -> rquickjs::Result<()> {
+            Err(Exception::throw_reference(
+                &ctx,
+                "a model has no randomness of its own: make it an argument",
+            ))
+        };
+        globals
+            .get::<_, Object>("Math")?
+            .prop("random", Property::from(Function::new(ctx.clone(), random)?))
+    }
+}

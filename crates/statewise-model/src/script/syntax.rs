@@ -1,0 +1,117 @@
+//! Questions about JavaScript text, answered by asking the compiler whether a variation of it
+//! compiles. That spares a second parser, which could disagree with the first.
+
+use crate::source::words;
+use rquickjs::context::intrinsic;
+use rquickjs::{Context, Ctx, Runtime};
+
+/// Whether a text is an expression or statements.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Expression,
+    Statements,
+}
+
+impl Form {
+    /// A function that runs `text`.
+    pub(crate) fn wrap(self, parameters: &str, text: &str) -> String {
+        match self {
+            Form::Expression => format!(
+                "(function({parameters}) {{ return ({}\n); }})",
+                text.trim_end().trim_end_matches(';')
+            ),
+            Form::Statements => format!("(function({parameters}) {{ {text}\n}})"),
+        }
+    }
+}
+
+/// A JavaScript compiler, for reading templates.
+pub struct Syntax(Context);
+
+impl Default for Syntax {
+    fn default() -> Syntax {
+        let context = Runtime::new().and_then(|runtime| {
+            Context::custom::<(intrinsic::Eval, intrinsic::RegExpCompiler)>(&runtime)
+        });
+        Syntax(context.expect("there is memory for a JavaScript context"))
+    }
+}
+
+impl Syntax {
+    pub(crate) fn is_expression(&self, text: &str) -> bool {
+        self.0.with(|ctx| compiles(&ctx, Form::Expression, text))
+    }
+}
+
+fn compiles(ctx: &Ctx, form: Form, text: &str) -> bool {
+    // Behind `false &&`, nothing runs even if the text closes the function.
+    let compiled = ctx.eval::<(), _>(format!("false && (() => {{ {} }})", form.wrap("", text)));
+    compiled.inspect_err(|_| drop(ctx.catch())).is_ok()
+}
+
+/// Whether `name` may be declared.
+pub(crate) fn is_identifier(ctx: &Ctx, name: &str) -> bool {
+    words(name).next() == Some((0, name))
+        && name != "undefined"
+        && compiles(ctx, Form::Statements, &format!("let {name};"))
+}
+
+/// Text that compiles, to be asked about.
+pub(crate) struct Parsed<'a, 'js> {
+    pub ctx: &'a Ctx<'js>,
+    pub form: Form,
+    pub text: &'a str,
+}
+
+impl<'a> Parsed<'a, '_> {
+    fn compiles_with(&self, offset: usize, length: usize, replacement: &str) -> bool {
+        compiles(
+            self.ctx,
+            self.form,
+            &[&self.text[..offset], replacement, &self.text[offset + length..]].concat(),
+        )
+    }
+
+    /// Whether the text at `offset` is code. A string, a comment or a pattern can hold an `@`.
+    fn is_code(&self, offset: usize, length: usize) -> bool {
+        !self.compiles_with(offset, length, "@")
+    }
+
+    /// The words that are not a field or part of a longer name, with their offsets.
+    pub(crate) fn names(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let text = self.text;
+        words(text).filter(move |(offset, word)| {
+            let before = text[..*offset].trim_end();
+            let field = before.ends_with('.') && !before.ends_with("...");
+            !field
+                && !text[..*offset].ends_with('$')
+                && !text[offset + word.len()..].starts_with('$')
+        })
+    }
+
+    /// The offsets at which the text uses `name`, if it surely does not declare it.
+    /// Only a use can be swapped for a member expression.
+    pub(crate) fn free_uses(&self, name: &str) -> Vec<usize> {
+        let occurrences = self
+            .names()
+            .filter(|(offset, word)| *word == name && self.is_code(*offset, name.len()));
+        let offsets: Vec<_> = occurrences.map(|(offset, _)| offset).collect();
+        let free = is_identifier(self.ctx, name)
+            && offsets.iter().all(|offset| self.compiles_with(*offset, name.len(), "this.x"));
+        if free { offsets } else { Vec::new() }
+    }
+
+    /// Whether the expression as a whole is an assignment.
+    pub(crate) fn is_assignment(&self) -> bool {
+        self.text.match_indices('=').any(|(offset, _)| {
+            let (target, rest) = (&self.text[..offset], &self.text[offset + 1..]);
+            !rest.starts_with(['=', '>'])
+                && compiles(
+                    self.ctx,
+                    Form::Expression,
+                    target.trim_end_matches(['+', '-', '*', '|', '&', '?']),
+                )
+                && self.is_code(offset, 1)
+        })
+    }
+}

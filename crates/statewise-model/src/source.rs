@@ -1,0 +1,119 @@
+//! Places in a model's text, and errors that point at them.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use std::ops::Range;
+
+/// A range of bytes in the model's text.
+pub type Place = Range<usize>;
+
+/// The place of what was given on the command line, in place of part of the model.
+pub const COMMAND_LINE: Place = usize::MAX..usize::MAX;
+
+/// Something written in the model, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Located<T> {
+    /// What is written.
+    pub value: T,
+    /// Where it is written.
+    pub place: Place,
+}
+
+/// JavaScript in the model.
+pub type Expr = Located<String>;
+
+/// A name that the model declares.
+pub type Name = Located<String>;
+
+/// A model's text, and what to call it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The path as the user gave it.
+    pub name: String,
+    /// The text.
+    pub text: String,
+}
+
+/// A mistake in the model.
+#[derive(Clone, Debug)]
+pub struct ModelError {
+    message: String,
+    place: Place,
+    /// The word within the place that is at fault.
+    focus: Option<String>,
+    hints: Vec<String>,
+}
+
+impl ModelError {
+    /// The mistake `message` at `place`.
+    pub fn new(place: &Place, message: impl Into<String>) -> ModelError {
+        ModelError { message: message.into(), place: place.clone(), focus: None, hints: Vec::new() }
+    }
+
+    /// Adds advice.
+    pub fn hint(self, hint: impl Into<String>) -> ModelError {
+        self.hints(Some(hint.into()))
+    }
+
+    /// Adds any advice there is.
+    pub fn hints(mut self, hints: impl IntoIterator<Item = String>) -> ModelError {
+        self.hints.extend(hints);
+        self
+    }
+
+    pub(crate) fn focus(self, word: &str) -> ModelError {
+        ModelError { focus: Some(word.to_owned()), ..self }
+    }
+}
+
+impl Source {
+    /// The error with its file, its line and the text there.
+    pub fn render(&self, error: &ModelError) -> String {
+        if error.place == COMMAND_LINE {
+            return format!("on the command line, {}", error.message);
+        }
+        let boundary = |mut offset: usize| {
+            offset = offset.min(self.text.len());
+            (0..=offset).rev().find(|offset| self.text.is_char_boundary(*offset)).unwrap_or(0)
+        };
+        let start = boundary(error.place.start);
+        let mut place =
+            start..start + self.text[start..boundary(error.place.end).max(start)].trim_end().len();
+        let focused = words(&self.text[place.clone()])
+            .find(|(_, word)| Some(*word) == error.focus.as_deref());
+        if let Some((offset, word)) = focused {
+            place = start + offset..start + offset + word.len();
+        }
+        let snippet = Snippet::source(&self.text)
+            .path(&self.name)
+            .annotation(AnnotationKind::Primary.span(place));
+        let report = Level::ERROR.no_name().primary_title(&error.message).element(snippet);
+        let hints = error.hints.iter().map(|hint| Level::HELP.message(hint));
+        Renderer::plain().render(&[report.elements(hints)])
+    }
+}
+
+/// Each run of letters, digits and underscores in `text`, with its offset.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words =
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    words.map(move |word| (word.as_ptr() as usize - text.as_ptr() as usize, word))
+}
+
+/// Whether `name` stands in `text` as a word.
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    words(text).any(|(_, word)| word == name)
+}
+
+/// The question "did you mean", if one of `known` is close to `word`.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let distance =
+        |name: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase());
+    let (distance, name) = known
+        .into_iter()
+        .map(|name| (distance(name), name))
+        .min_by_key(|(distance, _)| *distance)?;
+    let length = word.chars().count();
+    let close = distance <= length.div_ceil(3) && distance < length
+        || name.len() > 2 && word.starts_with(name);
+    close.then(|| format!("did you mean `{name}`?"))
+}

@@ -1,0 +1,10 @@
+//! The formats that statewise stores: saved failures and results. Each carries a version, and a
+//! file written by any release must open in every later one.
+
+mod result;
+mod saved;
+mod shelf;
+
+pub use result::RunResult;
+pub use saved::Saved;
+pub use shelf::{FOLDER, Shelf, read};
