@@ -138,12 +138,10 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
         Ending::NothingRan => {
             return Some("INCONCLUSIVE: no operation could run, so nothing was tested.".into());
         }
-        Ending::Exhausted(states) => {
-            format!(
-                "exhausted: every input was tried in every reachable state of the program and the model ({})",
-                grouped(states as u64)
-            )
-        }
+        Ending::Exhausted(states) => format!(
+            "exhausted the {} of program and model together; every input was tried in each",
+            count(states as u64, "reachable state")
+        ),
         Ending::Saturated if passed => {
             "no failure found; the search stopped early, as it found no untried input".into()
         }

@@ -180,15 +180,12 @@ impl<S: System> Runner<S> {
             choice.and_then(|choice| self.origins.position_of(op, parameter, choice.origin?));
         if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
             let thing = self.pick(op, position)?;
-            let same = thing.plain() == wanted.plain();
-            if same || by_origin.is_some() {
-                self.drifts |= !same;
+            if by_origin.is_some() || thing.plain() == wanted.plain() {
                 return Ok(Some(thing));
             }
         }
         let things = self.system.things(op, parameter, self.trail.pending(), 0..count)?;
         let by_value = things.iter().position(|thing| thing == wanted.plain());
-        self.drifts |= by_value.is_none() && recorded.is_some();
         by_value.or(recorded).map(|position| self.pick(op, position)).transpose()
     }
 
@@ -217,6 +214,9 @@ impl<S: System> Runner<S> {
                 self.trail.drop_pending();
                 return Ok(Err(Misfit::Argument(index)));
             };
+            // Under a looser fit the sequence itself has changed, and ids may change with it.
+            self.drifts |=
+                fit == Fit::Strict && arg.choice().is_some() && member.plain() != arg.plain();
             self.trail.args.push(member);
             each(domain);
         }

@@ -6,6 +6,9 @@ use super::program::Program;
 use statewise_engine::repeats;
 use std::path::Path;
 
+/// Programs that a shell has its own version of, and that `env` reaches all the same.
+const SHELL_WORDS: [&str; 6] = ["echo", "printf", "test", "kill", "pwd", "time"];
+
 /// `text` as one word of a shell command.
 pub fn quote(text: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-+=:,./@%".contains(c);
@@ -60,9 +63,8 @@ pub fn line(action: &Action, environment: &Environment) -> String {
     commands.extend(action.wait.map(|wait| format!("sleep {}", wait.as_secs_f64())));
     if let Some(run) = &action.run {
         let input = run.stdin.iter().map(|stdin| format!("printf %s {} |", word(stdin)));
-        // Through `env`, a name such as `echo` means the program and not the shell's own.
-        let launcher =
-            (!run.words[0].contains('/') || !run.env.is_empty()).then(|| "env".to_owned());
+        let launcher = (SHELL_WORDS.contains(&run.words[0].as_str()) || !run.env.is_empty())
+            .then(|| "env".to_owned());
         let env = run.env.iter().map(|(name, value)| format!("{}={}", quote(name), word(value)));
         commands.push(
             input

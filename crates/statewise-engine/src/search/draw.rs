@@ -299,7 +299,7 @@ impl State {
     /// An earlier argument, or some value deep inside one.
     #[inline(always)]
     fn earlier_leaf<'a>(&self, site: &mut Site<'a>) -> Option<&'a Value> {
-        let Some(mut value) = self.earlier(site) else { return None };
+        let mut value = self.earlier(site)?;
         loop {
             value = match value {
                 Value::Pick(pick) => &pick.value,

@@ -82,7 +82,10 @@ fn read<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, field: &str) -> rquickjs::Result
         "ok" => Value::Bool(output.status == 0),
         "stderr" => Value::Text(without_final_newline(&output.stderr).into()),
         _ if output.truncated => {
-            return Err(Exception::throw_range(ctx, "the output is past the limit of what is kept"));
+            return Err(Exception::throw_range(
+                ctx,
+                "the output is past the limit of what is kept",
+            ));
         }
         "text" => Value::Text(output.text().into()),
         _ => return scope.copy(ctx, Key::Json, || json(ctx, scope, &output)),

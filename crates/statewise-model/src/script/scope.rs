@@ -12,6 +12,9 @@ use std::rc::Rc;
 
 pub(super) type Held = Persistent<Js<'static>>;
 
+/// A value, and its frozen copy.
+type Frozen = (Rc<Value>, Held);
+
 /// What a copy is a copy of.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Key {
@@ -33,7 +36,7 @@ pub(crate) struct Scope {
     /// The copies made for the running code.
     pub(super) copies: RefCell<Vec<(Key, Held)>>,
     /// Frozen copies of the variables, kept for as long as they are current.
-    pub(super) frozen: RefCell<Vec<Option<(Rc<Value>, Held)>>>,
+    pub(super) frozen: RefCell<Vec<Option<Frozen>>>,
     /// What the running code last missed in the output.
     pub(super) gap: RefCell<Option<String>>,
     /// Whether missing fields get a stand-in, to see if an error was their doing.
@@ -105,9 +108,12 @@ impl Scope {
         for (index, name) in names.iter().enumerate() {
             let (getter, setter, earlier) = (self.clone(), self.clone(), self.clone());
             let refusal = format!("only `do` and `before` may assign to `{name}`");
-            let set = move |ctx: Ctx<'js>, value: Js<'js>| match setter.acts.get() {
-                true => Ok(setter.hold(&ctx, Key::Var(index), value)),
-                false => Err(Exception::throw_reference(&ctx, &refusal)),
+            let set = move |ctx: Ctx<'js>, value: Js<'js>| {
+                if !setter.acts.get() {
+                    return Err(Exception::throw_reference(&ctx, &refusal));
+                }
+                setter.hold(&ctx, Key::Var(index), value);
+                Ok(())
             };
             globals.prop(
                 name.as_str(),

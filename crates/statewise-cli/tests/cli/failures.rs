@@ -1,0 +1,191 @@
+//! What happens once a sequence has failed: replaying, saving, and running it again.
+
+use crate::support::{Project, counter, counter_model};
+
+fn faulty_counter() -> Project {
+    Project::new(&counter("[ $n = 3 ] && n=4"), &counter_model(9))
+}
+
+#[test]
+fn a_saved_failure_runs_first_and_is_kept_once_mended() {
+    let project = faulty_counter();
+    project.test(200).fails("output", "up up up show");
+    let saved = project.list("statewise-failures");
+    assert_eq!(saved.len(), 1);
+    assert_eq!(project.test(200).fails("output", "up up up show").json()["steps_to_failure"], 4);
+    project
+        .run("replay model.yaml")
+        .exits(1)
+        .says("  4. show\n")
+        .says("output: 4")
+        .says("FAILED at step 4");
+
+    project.script("program", &counter(""));
+    project
+        .run(&format!("replay model.yaml {}", saved[0]))
+        .exits(0)
+        .says("PASSED: 1 sequence, 4 steps");
+    project.test(200).exits(0);
+    assert_eq!(project.list("statewise-failures"), saved);
+}
+
+#[test]
+fn a_written_scenario_runs_as_written() {
+    let project = faulty_counter();
+    let scenario = "\u{feff}{\r\n\"steps\": [\"show\", {\"op\": \"up\", \"times\": 3}, {\"op\": \"show\", \"args\": {}}]}";
+    project.write("statewise-failures/mine.json", scenario);
+    project.test(1).fails("output", "show up up up show");
+    assert_eq!(project.list("statewise-failures").len(), 1);
+    assert_eq!(project.read("statewise-failures/mine.json"), scenario);
+}
+
+#[test]
+fn one_that_no_longer_fits_is_reported_and_kept() {
+    for (steps, reason) in
+        [(r#"["gone"]"#, "there is no operation `gone`"), (r#"["down"]"#, "`down` is not enabled")]
+    {
+        let project = Project::new(&counter(""), &counter_model(2));
+        project.write("statewise-failures/old.json", format!("{{\"steps\": {steps}}}"));
+        project.test(50).exits(0).says("old.json no longer fits").says(reason);
+        project.run("replay model.yaml").exits(2).says(reason);
+        assert_eq!(project.list("statewise-failures").len(), 1);
+    }
+}
+
+#[test]
+fn an_unreadable_one_is_an_error_that_names_it() {
+    let project = faulty_counter();
+    for (text, cause) in [
+        ("{\n\"steps\": [,]}", "line 2"),
+        (r#"{"version": 2}"#, "version 2"),
+        (r#"{"steps": [{"op": "up", "arg": 1}]}"#, "`arg`"),
+    ] {
+        project.write("statewise-failures/bad.json", text);
+        project.test(50).exits(2).says("bad.json").says(cause);
+    }
+}
+
+#[test]
+fn models_in_one_folder_keep_their_failures_apart() {
+    let project = faulty_counter();
+    project.test(200).exits(1);
+    project.write("other.yaml", project.read("model.yaml"));
+    project.run("replay other.yaml").exits(3);
+    std::fs::remove_file(project.path("model.yaml")).unwrap();
+    project.run("replay other.yaml").exits(1);
+}
+
+#[test]
+fn a_failure_is_saved_before_it_is_shrunk() {
+    // The program copies the saved failures each time that it fails.
+    let project = Project::new(
+        &counter(r#"[ $n = 3 ] && { cp -R "$HERE/statewise-failures" "$HERE/copy"; exit 1; }"#),
+        &counter_model(9),
+    );
+    project.test(200).fails("status", "up up up");
+    assert!(project.list("copy").iter().any(|name| project.read(name).contains("\"draft\": true")));
+    assert!(project.list("statewise-failures").iter().all(|name| !name.contains("draft")));
+}
+
+#[test]
+fn a_draft_is_shrunk_by_the_next_run() {
+    let project = faulty_counter();
+    project.write(
+        "statewise-failures/draft.json",
+        r#"{"draft": true, "steps": ["up", "down", "show", "up", "up", "up", "show"]}"#,
+    );
+    project.test(1).fails("output", "up up up show");
+    assert_eq!(project.list("statewise-failures").len(), 1);
+}
+
+#[test]
+fn a_failure_that_does_not_replay_is_inconclusive() {
+    let project = Project::new(
+        r#"[ -f "$HERE/once" ] && echo 1 || { : >"$HERE/once"; echo 2; }"#,
+        "ops: { go: { output: 1 } }",
+    );
+    let run = project.run("test model.yaml --jobs 1").exits(3);
+    run.says("NOT REPLAYED")
+        .says("actual:   2")
+        .says("Replayed from reset, every step passed")
+        .says("outside its folder");
+}
+
+#[test]
+fn a_program_that_snapshots_mislead_is_reached_by_replay() {
+    // A hard link outside the folder stands for an inode number, which a file system may give out again.
+    let program = r#"
+        [ -f data ] || { : >data; ln -f data "$HERE/link"; }
+        echo "$1" >>log; [ data -ef "$HERE/link" ]"#;
+    let run = Project::new(program, "ops: { a: { run: a }, b: { run: b } }").test(100);
+    run.exits(0).says("a restored state behaved unlike a replayed one");
+}
+
+#[test]
+fn a_known_result_that_misleads_is_no_false_alarm() {
+    // Only the time of the file tells whether it is stale, and times are not part of the state.
+    let program = "case $1 in make) touch -t 200101010000 f ;; edit) touch f ;; stale) [ -n \"$(find f -mtime -1)\" ] && echo true || echo false ;; esac";
+    let model = "
+vars: { stale: false }
+setup: [make]
+ops:
+  make: { run: make, do: stale = false }
+  edit: { run: edit, do: stale = true }
+  stale: { run: stale, output: stale }";
+    let project = Project::new(program, model);
+    assert_eq!(project.test(100).exits(0).json()["exhausted"], false);
+    assert_eq!(project.list("statewise-failures"), [""; 0]);
+}
+
+#[test]
+fn ids_that_differ_in_every_run_survive_shrinking_and_saving() {
+    let program = r#"case $1 in
+        new) id=$(od -An -N4 -tx4 /dev/urandom | tr -d ' '); echo $id >>ids; echo $id ;;
+        use) [ "$2" != "$(sed -n 2p ids)" ] ;;
+    esac"#;
+    let model = "
+vars: { ids: [] }
+ops:
+  new: { run: new, do: ids.push(out.text); ids.sort() }
+  use: { args: { id: { from: ids } }, run: 'use ${id}' }";
+    let project = Project::new(program, model);
+    let run = project.test(300).exits(1).says("chooses new ids");
+    assert!(run.failures()[0].starts_with("new new use("), "{}", run.stdout);
+    for _ in 0..8 {
+        project.run("replay model.yaml").exits(1);
+    }
+}
+
+#[test]
+fn a_different_failure_met_while_shrinking_is_kept() {
+    let model = "ops: { go: { args: { x: int }, run: '${x}', output: 1 } }";
+    let project = Project::new("[ $1 = 0 ] && exit 1; echo 2", model);
+    project.write(
+        "statewise-failures/draft.json",
+        r#"{"draft": true, "steps": [{"op": "go", "args": {"x": 9}}]}"#,
+    );
+    assert_eq!(project.test(1).exits(1).failures(), ["go(1)", "go(0)"]);
+}
+
+#[test]
+fn the_transcript_repeats_awkward_text_exactly_and_the_terminal_is_spared() {
+    let model = r#"ops: { go: { args: { x: ["it's $(a) \"b\" \e[2J\n* é"] }, run: "${x} ${dir}/f", status: 1 } }"#;
+    let project =
+        Project::new(r#"[ "$2" = "$HOME/f" ] && printf %s "$1" | tee /dev/stderr"#, model);
+    assert!(!project.run("test model.yaml").exits(1).stdout.contains('\x1b'));
+    let script = project.test(9).json()["failures"][0]["script"].clone();
+    assert_eq!(project.shell(script.as_str().unwrap()).stdout, "it's $(a) \"b\" \x1b[2J\n* é");
+}
+
+#[test]
+fn a_secret_from_the_environment_is_never_shown_or_saved() {
+    let model = "system: { command: ./program, env: { TOKEN: '${env.SECRET}' } }\nops: { go: { output: 1 } }";
+    let project = Project::new("echo \"got $TOKEN\"", model);
+    for args in ["test model.yaml", "test model.yaml --json", "replay model.yaml"] {
+        let run =
+            project.finish(project.statewise(args).env("SECRET", "hunter22").output().unwrap());
+        assert!(!run.exits(1).says("got $SECRET").stdout.contains("hunter22"));
+    }
+    assert!(!project.read(&project.list("statewise-failures")[0]).contains("hunter22"));
+    project.test(9).exits(2).says("SECRET is not set");
+}

@@ -1,0 +1,10 @@
+//! Runs the `statewise` binary as its users do.
+
+mod arguments;
+mod checks;
+mod examples;
+mod failures;
+mod mistakes;
+mod safety;
+mod search;
+mod support;

@@ -1,0 +1,141 @@
+//! A mistake in the model is an error that points at it, and never a failure of the program.
+
+use crate::support::{Project, counter, counter_model};
+
+/// `keys` stand on line 4, in an operation.
+fn mistaken(keys: &str) -> Project {
+    Project::new(
+        ": >\"$HERE/ran\"; echo 1",
+        &format!("vars: {{ size: 0, open: true, items: [2, 1] }}\nops:\n  go:\n    {keys}"),
+    )
+}
+
+#[test]
+fn found_before_any_step() {
+    for (keys, message) in [
+        ("ouput: 1", "did you mean `output`?"),
+        ("output: sise", "did you mean `size`?"),
+        ("output: ok", "text needs quotes"),
+        ("run: ${nothing}", "unknown name `nothing`"),
+        ("run: ${size", "is not followed by"),
+        ("run: a 'b", "a quote is not closed"),
+        ("do: total = 1", "unknown name `total`"),
+        ("do: size = Date.now()", "no clock"),
+        ("expect: out.txt == ''", "did you mean `text`?"),
+        ("expect: out.ok = true", "must not assign"),
+        ("when: open = true", "must not assign"),
+        ("when: out.ok", "`out` is known only in"),
+        ("when: size", "must be true or false"),
+        ("when: items.pop() > 0", "only `do` and `before` may change"),
+        ("when: Math.random() > 1", "no randomness"),
+        ("when: size >", "SyntaxError"),
+        ("when: items[5].x", "TypeError"),
+        ("when: (() => { for (;;); })()", "loop for ever"),
+        ("when: ! open", "put the value in quotes"),
+        ("when: !open", "put the value in quotes"),
+        ("output: [1, 2]", "put it in quotes"),
+        ("output:", "missing"),
+        ("{ when: Math.max(1, size) > 0 }", "a comma ends a value"),
+        ("output: open ? 1 : 2", "not valid YAML"),
+        ("{ run: a, run: b }", "given twice"),
+        ("args: { x: integer }", "did you mean `int`?"),
+        ("args: { x: { mni: 1 } }", "did you mean `min`?"),
+        ("args: { x: { regex: '(' } }", "regular expression"),
+        ("args: { x: [9007199254740993] }", "beyond 2^53"),
+        ("args: { size: int }", "is also a variable"),
+        ("args: { new: int }", "cannot be a name"),
+        ("weight: -1", "a weight must be"),
+        ("readonly: yes", "`true` or `false`"),
+        ("write: { path: ../x, text: a }", "not a file inside"),
+        ("command: ./missing", "does not exist"),
+        ("command: no-such-program", "not on the PATH"),
+        ("command: ./model.yaml", "not executable"),
+        ("command: sh program", "write `${here}/program`"),
+    ] {
+        let project = mistaken(keys);
+        let run = project.run("test model.yaml").exits(2).says("model.yaml:4:").says(message);
+        assert!(!project.path("ran").exists() && run.stdout.is_empty(), "{keys}");
+    }
+}
+
+#[test]
+fn found_at_the_step_that_shows_it() {
+    for (keys, message) in [
+        ("do: size = items[7]", "this leaves `size` as undefined"),
+        ("do: items.push(0 / 0)", "`items[2]` as NaN"),
+        ("do: size = 2 ** 60", "beyond 2^53"),
+        ("do: items = new Set()", "not plain data"),
+        ("do: items.push(items)", "contains itself"),
+        ("do: globalThis.hidden = 1", "TypeError"),
+        ("do: throw new Error('mine')", "Error: mine"),
+        ("do: (function again() { again() })()", "RangeError"),
+        ("output: items[7]", "is undefined"),
+        ("output: items.sort()", "toSorted"),
+        ("expect: open && (size = 1) > 0", "may assign to `size`"),
+        ("status: \"'0'\"", "a status must be"),
+    ] {
+        let project = mistaken(keys);
+        let run = project.test(9).exits(2).says("model.yaml:4:").says(message).says("1. go");
+        assert!(
+            run.failures().is_empty() && project.list("statewise-failures").is_empty(),
+            "{keys}"
+        );
+    }
+}
+
+#[test]
+fn names_that_an_expression_declares_are_not_taken_for_misspellings() {
+    for action in [
+        "const { a, b: [c] } = { a: 1, b: [2] }; size = a + c",
+        "for (const item of items) size = item",
+        "size = items.filter((x, i) => /\\d+ word/.test(`${x} other`) && i).length // a remark",
+        "try { size = helper(LIMIT) } catch (error) { size = 1e3 }",
+        "outer: for (let $i = 0; ; ) { size = typeof size == 'no such' ? 0x1f : 0; break outer }",
+    ] {
+        let keys = format!(
+            "do: |\n      {action}\nfunctions: 'const LIMIT = 3; function helper(n) {{ return n + items.length }}'"
+        );
+        mistaken(&keys).test(9).exits(0);
+    }
+}
+
+#[test]
+fn a_model_that_cannot_be_used_at_all() {
+    let project = Project::new("", "");
+    project.run("test nowhere.yaml").exits(2).says("cannot read nowhere.yaml");
+    project.test(9).exits(2).says("no operations");
+    for (model, message) in [
+        (&b""[..], "no operations"),
+        (b"ops: { go: }", "no program to run"),
+        (b"ops: [go]", "a map"),
+        (b"# a\n# caf\xe9", "line 2 is not UTF-8"),
+        (b"system: { command: 'true', timeout: 5 }\nops: { go: }", "a unit"),
+        (b"system: { command: 'true', prepare: 'false' }\nops: { go: }", "failed with status 1"),
+        (b"system: { command: 'true' }\nops: { go: }\nsetup: [og]", "did you mean `go`?"),
+    ] {
+        project.write("model.yaml", model);
+        assert_eq!(project.test(9).exits(2).says(message).json()["verdict"], "inconclusive");
+    }
+}
+
+#[test]
+fn a_missing_interpreter_is_no_failure_of_the_program() {
+    for first_line in ["#!/no/such/shell", "#!/usr/bin/env no-such-shell"] {
+        let project = Project::new("", "ops: { go: }");
+        project.shell(&format!("echo '{first_line}' >program")).exits(0);
+        project.test(9).exits(2).says("cannot start");
+    }
+}
+
+#[test]
+fn a_model_reads_the_same_however_it_was_saved() {
+    let project = Project::new(&counter(""), &format!("# café\n{}", counter_model(3)));
+    let (model, clean) = (project.read("model.yaml"), project.test(99).exits(0).stdout);
+    let windows = format!("\u{feff}{}", model.replace('\n', "\r\n"));
+    for bytes in
+        [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        project.write("model.yaml", bytes);
+        assert_eq!(project.test(99).stdout, clean);
+    }
+}
