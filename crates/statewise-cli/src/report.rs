@@ -1,7 +1,9 @@
 //! The result of a run, for people.
 
 use similar::TextDiff;
-use statewise_engine::{Confirmation, Ending, Failure, Fault, Outcome, Verdict, grouped, repeats};
+use statewise_engine::{
+    Confirmation, Ending, Failure, Fault, Outcome, Verdict, counted, grouped, repeats,
+};
 use statewise_store::RunResult;
 use std::path::Path;
 use std::time::Duration;
@@ -17,10 +19,6 @@ The program did not answer the same way twice. Likely causes:
   - It has a race, or it ran close to `system.timeout`.
   - It looks at inodes or file times. Then set `system.snapshots: false`.";
 
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
 /// `text` after `label`, with further lines aligned under the first.
 pub fn labelled(label: &str, text: &str) -> String {
     let clip = |line: &str| match line.char_indices().nth(WIDEST_LINE) {
@@ -29,7 +27,7 @@ pub fn labelled(label: &str, text: &str) -> String {
     };
     let mut lines: Vec<_> = text.split('\n').take(MOST_LINES).map(clip).collect();
     let more = text.split('\n').count() - lines.len();
-    lines.extend((more > 0).then(|| format!("… and {}", count(more as u64, "more line"))));
+    lines.extend((more > 0).then(|| format!("… and {}", counted(more as u64, "more line"))));
     format!("{label}{}", lines.join(&format!("\n{:width$}", "", width = label.chars().count())))
 }
 
@@ -106,16 +104,16 @@ fn failure(
 
 fn work(result: &RunResult) -> String {
     let outcome = &result.outcome;
-    let mut work = format!("{} run", count(outcome.steps, "step"));
+    let mut work = format!("{} run", counted(outcome.steps, "step"));
     if outcome.recalled > 0 {
         work += &format!(" ({} more had a known result)", grouped(outcome.recalled));
     }
     work.extend(
         outcome
             .states
-            .map(|states| format!(", {} seen", count(states as u64, "distinct program state"))),
+            .map(|states| format!(", {} seen", counted(states as u64, "distinct program state"))),
     );
-    format!("{work}; seed {}, {}.", outcome.seed, count(result.jobs as u64, "job"))
+    format!("{work}; seed {}, {}.", outcome.seed, counted(result.jobs as u64, "job"))
 }
 
 fn usage(outcome: &Outcome) -> String {
@@ -136,11 +134,13 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
             return Some("INTERRUPTED: the step that was cut short has no verdict.".into());
         }
         Ending::NothingRan => {
-            return Some("INCONCLUSIVE: no operation could run, so nothing was tested.".into());
+            return Some(
+                "INCONCLUSIVE: no operation ran the program, so nothing was tested.".into(),
+            );
         }
         Ending::Exhausted(states) => format!(
             "exhausted the {} of program and model together; every input was tried in each",
-            count(states as u64, "reachable state")
+            counted(states as u64, "reachable state")
         ),
         Ending::Saturated if passed => {
             "no failure found; the search stopped early, as it found no untried input".into()
@@ -161,7 +161,7 @@ pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
     let broken = matches!(outcome.ending, Ending::Broken(..));
     let mut summary: Vec<_> = conclusion(outcome).into_iter().collect();
     if outcome.failures.len() > 1 {
-        summary.push(format!("{}.", count(outcome.failures.len() as u64, "failure")));
+        summary.push(format!("{}.", counted(outcome.failures.len() as u64, "failure")));
     }
     summary.extend((!broken).then(|| work(result)));
     blocks.push(summary.join("\n"));

@@ -108,7 +108,16 @@ impl Domain {
     /// Which of the listed values or variants `value` is.
     pub(crate) fn position(&self, value: &Value) -> Option<usize> {
         match (self, value) {
-            (Domain::OneOf(values), _) => values.iter().position(|listed| listed == value),
+            (Domain::OneOf(values), _) => {
+                values.iter().position(|listed| listed.plain() == value.plain()).or_else(|| {
+                    // A thing whose value differs in each run is known by its place.
+                    values
+                        .first()?
+                        .choice()
+                        .and(value.choice())
+                        .map(|choice| choice.position.min(values.len() - 1))
+                })
+            }
             (Domain::Variants(variants), Value::Text(name)) => {
                 variants.iter().position(|(known, payload)| known == name && payload.is_none())
             }
@@ -140,7 +149,7 @@ impl Domain {
             (Domain::Text(language), Value::Text(text)) => {
                 language.contains(text).then(|| Value::Text(text.clone()))
             }
-            (Domain::OneOf(values), value) => Some(values[self.position(value)?].clone()),
+            (Domain::OneOf(values), _) => Some(values[self.position(value)?].clone()),
             (Domain::List(_, min, max), Value::List(items))
                 if (*min..=*max).contains(&items.len()) =>
             {
@@ -210,7 +219,7 @@ fn product<'a>(domains: impl Iterator<Item = &'a Domain>, limit: usize) -> Optio
 }
 
 /// A member of [`Domain::Variants`].
-pub(crate) fn variant(name: &str, payload: Option<Value>) -> Value {
+pub fn variant(name: &str, payload: Option<Value>) -> Value {
     match payload {
         Some(payload) => Value::Map(vec![(name.to_owned(), payload)]),
         None => Value::Text(name.to_owned()),

@@ -1,7 +1,7 @@
 //! Takes a failure from its first sighting to a report: replayed from reset, shrunk, and replayed again.
 
 use crate::pace::Pace;
-use crate::runner::{Found, Runner};
+use crate::runner::{Found, Kind, Runner};
 use crate::scenario::Replayed;
 use crate::shrink::shrink;
 use crate::{Confirmation, Failure, Scenario, Settings, Shortcuts, Stop, System};
@@ -10,12 +10,16 @@ use std::collections::VecDeque;
 /// A failure is replayed this often if the program has been seen to change its answer.
 const WARY_REPLAYS: usize = 4;
 
+/// Failures of one kind that do not replay are given up on after this many.
+const MOST_TRIES: usize = 4;
+
 pub(crate) struct Investigation<'a> {
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
     settings: &'a Settings,
     /// Different failures that were met on the way.
     waiting: VecDeque<Found>,
+    tried: Vec<Kind>,
 }
 
 impl<'a> Investigation<'a> {
@@ -25,6 +29,7 @@ impl<'a> Investigation<'a> {
             notes: Vec::new(),
             settings,
             waiting: VecDeque::new(),
+            tried: Vec::new(),
         }
     }
 
@@ -74,10 +79,15 @@ impl<'a> Investigation<'a> {
             let draft = runner.failure(&found, Confirmation::Pending);
             pace.host.found(&draft);
             self.failures.push(draft);
-            if self.settle(runner, pace, found)? {
-                pace.known.push(kind);
-            } else {
+            if !self.settle(runner, pace, found)? {
                 self.failures.pop();
+                continue;
+            }
+            // One that came by chance must not hide a real one of its kind.
+            self.tried.push(kind.clone());
+            let tries = self.tried.iter().filter(|tried| **tried == kind).count();
+            if tries == MOST_TRIES || self.failures.last().is_some_and(Failure::is_confirmed) {
+                pace.known.push(kind);
             }
         }
         runner.always_trace = S::DEAR_STEPS;
@@ -135,6 +145,31 @@ impl<'a> Investigation<'a> {
             }
             return Ok(true);
         }
+    }
+
+    /// Passes on the mistake in the test that ended the current sequence, unless a shortcut caused it.
+    /// Returns the failure that the sequence has without shortcuts, if it has one.
+    pub(crate) fn mistake<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        error: String,
+    ) -> Result<Option<Found>, Stop> {
+        if !S::DEAR_STEPS || !runner.took_shortcut() {
+            return Err(Stop::Broken(error));
+        }
+        runner.trail.drop_pending();
+        let steps = runner.signature.steps(&runner.trail);
+        if let Replayed::Failed(found) = runner.run(&steps, Shortcuts::None, |_, _| {})? {
+            return Ok(Some(found));
+        }
+        // One that comes in choosing the next step shows only now.
+        for op in 0..runner.signature.operations.len() {
+            if runner.enabled(op)? && !runner.signature.operations[op].parameters.is_empty() {
+                runner.domain(op)?;
+            }
+        }
+        self.distrust_snapshots(runner);
+        Ok(None)
     }
 
     fn report(&mut self, failure: Failure) {

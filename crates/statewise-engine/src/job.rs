@@ -108,9 +108,14 @@ fn search_to_end<S: System>(
         if !investigation.failures.is_empty() && !settings.keep_going {
             return Ok(Ending::Failure);
         }
-        let found = match search.next_failure(runner, pace)? {
-            Ok(found) => found,
-            Err(ending) => return Ok(ending),
+        let found = match search.next_failure(runner, pace) {
+            Ok(Ok(found)) => found,
+            Ok(Err(ending)) => return Ok(ending),
+            Err(Stop::Broken(error)) => match investigation.mistake(runner, error)? {
+                Some(found) => found,
+                None => continue,
+            },
+            Err(stop) => return Err(stop),
         };
         let at_reset = found.trail.is_empty() && !found.at_end;
         if !pace.known.contains(&found.kind()) {

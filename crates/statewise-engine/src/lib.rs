@@ -24,14 +24,14 @@ mod text;
 mod trail;
 mod value;
 
-pub use domain::Domain;
+pub use domain::{Domain, variant};
 pub use hash::hash_of;
 pub use host::{Host, Progress};
 pub use job::{Settings, test};
 pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
 pub use rng::Rng;
 pub use scenario::{Scenario, replay};
-pub use step::{Argument, Step, grouped, repeats};
+pub use step::{Argument, Step, counted, grouped, repeats};
 pub use system::{
     Fault, MeasureKind, Operation, Parameter, Shortcuts, Signature, Stop, System, Tally, View,
 };

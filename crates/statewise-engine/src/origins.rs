@@ -1,7 +1,7 @@
 //! Tells which step made each existing thing, so that a choice survives deleted steps and ids that
 //! differ from run to run.
 
-use crate::{Origin, Signature, Stop, System, Value, hash_of};
+use crate::{Choice, Origin, Signature, Stop, System, Value, hash_of};
 
 /// Tracing lists the things after every step, so it stops at this many steps or things.
 const MOST_TRACED: usize = 256;
@@ -66,7 +66,15 @@ impl Origins {
         self.offer(op, parameter)?.get(position)?.1
     }
 
-    pub(crate) fn position_of(&self, op: usize, parameter: usize, origin: Origin) -> Option<usize> {
-        self.offer(op, parameter)?.iter().position(|(_, known)| *known == Some(origin))
+    /// Where the thing that `choice` names by its origin stands now.
+    pub(crate) fn position_of(&self, op: usize, parameter: usize, choice: Choice) -> Option<usize> {
+        let (offer, origin) = (self.offer(op, parameter)?, Some(choice.origin?));
+        // Things that look alike share an origin, and then only the position tells them apart.
+        let unmoved = offer.get(choice.position).is_some_and(|(_, known)| *known == origin);
+        if unmoved {
+            Some(choice.position)
+        } else {
+            offer.iter().position(|(_, known)| *known == origin)
+        }
     }
 }

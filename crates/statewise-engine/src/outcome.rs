@@ -100,6 +100,18 @@ pub enum Confirmation {
 }
 
 impl Failure {
+    /// A failure that has just been seen: neither replayed nor shrunk.
+    pub fn seen(steps: Vec<Step>, fault: Fault) -> Failure {
+        Failure {
+            steps,
+            fault,
+            confirmation: Confirmation::Pending,
+            shrunk: false,
+            script: String::new(),
+            scenario: None,
+        }
+    }
+
     /// The sequence from reset.
     pub fn steps(&self) -> &[Step] {
         &self.steps
@@ -113,7 +125,7 @@ impl Failure {
 
 impl Outcome {
     /// The outcome of a run in which nothing happened.
-    pub(crate) fn empty(seed: u64, ending: Ending) -> Outcome {
+    pub fn empty(seed: u64, ending: Ending) -> Outcome {
         Outcome {
             seed,
             steps: 0,

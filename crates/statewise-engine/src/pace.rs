@@ -65,6 +65,7 @@ pub(crate) struct Pace<'a> {
     link: Link,
     steps_by_job: Vec<u64>,
     budget: u64,
+    began: Option<Duration>,
     round_end: u64,
     stride: u64,
     last_reading: Duration,
@@ -88,6 +89,7 @@ impl<'a> Pace<'a> {
             link,
             steps_by_job: vec![0; settings.jobs],
             budget: settings.steps.map_or(u64::MAX, share),
+            began: None,
             round_end: 0,
             stride: 1,
             last_reading: Duration::ZERO,
@@ -105,12 +107,17 @@ impl<'a> Pace<'a> {
             self.meet(tally, None)?;
         }
         let now = self.host.elapsed();
+        // The budget is the search's, so what the scenarios took before it does not count.
+        let began = *self.began.get_or_insert_with(|| {
+            self.budget = self.budget.saturating_add(tally.steps);
+            now
+        });
         self.host.progress(self.job, progress);
         if self.host.interrupted() {
             return Err(Ending::Interrupted);
         } else if tally.steps >= self.budget {
             return Err(Ending::Steps);
-        } else if self.settings.time.is_some_and(|limit| now >= limit) {
+        } else if self.settings.time.is_some_and(|limit| now - began >= limit) {
             return Err(Ending::Time);
         }
         let quick = now.saturating_sub(self.last_reading) < READING_INTERVAL;

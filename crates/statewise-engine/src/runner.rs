@@ -176,8 +176,7 @@ impl<S: System> Runner<S> {
         let parameter = self.trail.pending().len();
         let choice = wanted.choice();
         let recorded = choice.map(|choice| choice.position.min(count - 1));
-        let by_origin =
-            choice.and_then(|choice| self.origins.position_of(op, parameter, choice.origin?));
+        let by_origin = choice.and_then(|choice| self.origins.position_of(op, parameter, choice));
         if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
             let thing = self.pick(op, position)?;
             if by_origin.is_some() || thing.plain() == wanted.plain() {
@@ -207,6 +206,9 @@ impl<S: System> Runner<S> {
                 (Domain::Things(count), _) => self.pick_again(op, arg, *count)?,
                 (Domain::Int(min, max), Value::Int(n)) if fit == Fit::Nearest => {
                     Some(Value::Int(*n.clamp(min, max)))
+                }
+                (Domain::Text(language), Value::Text(text)) if fit == Fit::Strict => {
+                    language.allows(text).then(|| arg.clone())
                 }
                 _ => domain.admit(arg),
             };
@@ -245,9 +247,14 @@ impl<S: System> Runner<S> {
         self.system.restore(&saved.snapshot)
     }
 
+    /// Whether the current state was reached through a snapshot or a recalled result.
+    pub(crate) fn took_shortcut(&self) -> bool {
+        self.restored || self.tally.recalled > self.recalled_at_reset
+    }
+
     /// The current sequence as a failure.
     pub(crate) fn found(&self, fault: Fault, at_end: bool) -> Found {
-        let by_shortcut = self.restored || self.tally.recalled > self.recalled_at_reset;
+        let by_shortcut = self.took_shortcut();
         Found { trail: self.trail.prefix(self.trail.len()), fault, at_end, by_shortcut }
     }
 
@@ -269,7 +276,7 @@ impl<S: System> Runner<S> {
         let ending = ending.unwrap_or_else(|stop| match stop {
             Stop::Broken(error) => Ending::Broken(
                 error,
-                self.signature.steps(&self.trail).iter().map(ToString::to_string).collect(),
+                self.disclosed(&self.trail).iter().map(ToString::to_string).collect(),
             ),
             _ => Ending::Interrupted,
         });

@@ -1,7 +1,7 @@
 //! Runs a given sequence from reset.
 
 use crate::runner::{Found, Misfit, Runner};
-use crate::{Confirmation, Ending, Failure, Outcome, Shortcuts, Step, Stop, System};
+use crate::{Confirmation, Ending, Failure, Outcome, Shortcuts, Step, Stop, System, Trail, Value};
 
 /// A sequence that runs before the search: a saved failure, or one that a user wrote.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub(crate) enum Replayed {
 }
 
 /// Really runs each scenario from reset. `after` sees each reset, as `None`, and each step that
-/// passed or failed. A scenario that does not fit the operations ends the run as broken.
+/// passed or failed. If one does not fit the operations, the run ends as broken.
 pub fn replay<S: System>(
     system: S,
     scenarios: &[Scenario],
@@ -31,7 +31,7 @@ pub fn replay<S: System>(
 ) -> Outcome {
     let mut runner = Runner::new(system);
     runner.always_trace = true;
-    let (mut failures, mut steps_to_failure) = (Vec::new(), None);
+    let (mut failures, mut misfits, mut steps_to_failure) = (Vec::new(), Vec::new(), None);
     let ending = scenarios.iter().try_for_each(|scenario| {
         let name = &scenario.name;
         match runner
@@ -39,8 +39,7 @@ pub fn replay<S: System>(
         {
             Replayed::Passed => {}
             Replayed::Misfit(reason) => {
-                runner.trail.clear();
-                return Err(Stop::Broken(format!("{name} does not fit the operations: {reason}")));
+                misfits.push(format!("{name} does not fit the operations: {reason}"));
             }
             Replayed::Failed(found) => {
                 steps_to_failure.get_or_insert(runner.tally.steps);
@@ -52,10 +51,10 @@ pub fn replay<S: System>(
         }
         Ok(())
     });
-    let done = if runner.tally.steps == 0 && failures.is_empty() {
-        Ending::NothingRan
-    } else {
-        Ending::Replayed
+    let done = match runner.tally.steps {
+        _ if !misfits.is_empty() => Ending::Broken(misfits.join("\n"), Vec::new()),
+        0 if failures.is_empty() => Ending::NothingRan,
+        _ => Ending::Replayed,
     };
     Outcome { failures, steps_to_failure, ..runner.outcome(0, ending.map(|()| done)) }
 }
@@ -98,7 +97,7 @@ impl<S: System> Runner<S> {
         for (number, (op, args)) in (1..).zip(calls) {
             let played = self.play(op, &args);
             if self.trail.len() == number && !matches!(played, Err(Stop::Interrupted)) {
-                after(&self.system, Some(self.signature.step(op, self.trail.last().1)));
+                after(&self.system, Some(self.disclose(op, self.trail.last().1)));
             }
             let step = || self.signature.step(op, &args);
             let reason = match played? {
@@ -106,12 +105,30 @@ impl<S: System> Runner<S> {
                 Err(Misfit::Disabled) => format!("`{}` is not enabled", step().op),
                 Err(Misfit::Argument(index)) => {
                     let arg = step().args.swap_remove(index);
-                    format!("`{}` cannot be {}", arg.name, arg.value)
+                    format!(
+                        "{} is not among the values that `{}` may have there",
+                        arg.value, arg.name
+                    )
                 }
             };
             return Ok(Some(format!("in step {number}, {reason}")));
         }
         Ok(None)
+    }
+
+    /// A step as users see it. A chosen thing is found again by its origin, so its value may be hidden.
+    fn disclose(&self, op: usize, args: &[Value]) -> Step {
+        let mut step = self.signature.step(op, args);
+        for arg in &mut step.args {
+            if let Value::Pick(pick) = &mut arg.value {
+                pick.value = self.system.disclose(std::mem::replace(&mut pick.value, Value::Null));
+            }
+        }
+        step
+    }
+
+    pub(crate) fn disclosed(&self, trail: &Trail) -> Vec<Step> {
+        trail.iter().map(|(op, args)| self.disclose(op, args)).collect()
     }
 
     /// `found` as users see it. A confirmed one must be the sequence that ran last.
@@ -121,12 +138,9 @@ impl<S: System> Runner<S> {
             _ => String::new(),
         };
         Failure {
-            steps: self.signature.steps(&found.trail),
-            fault: found.fault.clone(),
             confirmation,
-            shrunk: false,
             script,
-            scenario: None,
+            ..Failure::seen(self.disclosed(&found.trail), found.fault.clone())
         }
     }
 }

@@ -60,6 +60,11 @@ pub trait System {
     /// Limits the reuse of earlier results from the next reset on.
     fn allow(&mut self, _shortcuts: Shortcuts) {}
 
+    /// `thing`, which a step chose, as it may be shown and saved.
+    fn disclose(&self, thing: Value) -> Value {
+        thing
+    }
+
     /// A script that repeats `trail` without statewise, which has just been run with no shortcuts.
     /// `drifts` says that the things chosen in it have other values in each run.
     fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String;

@@ -9,6 +9,11 @@ pub trait Language: Debug + Send + Sync {
     /// Whether `text` is a member.
     fn contains(&self, text: &str) -> bool;
 
+    /// Whether a user may write `text` in a scenario, though it might never be drawn.
+    fn allows(&self, text: &str) -> bool {
+        self.contains(text)
+    }
+
     /// The member that a shrunk failure should show.
     fn simplest(&self) -> String;
 

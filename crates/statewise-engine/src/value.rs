@@ -18,7 +18,7 @@ pub enum Value {
     List(Vec<Value>),
     /// Named values in order.
     Map(Vec<(String, Value)>),
-    /// One of the things that existed when the step ran. Never nested in another value.
+    /// One of the things that existed when the step ran. Only at the top of an argument does it have an origin.
     Pick(Box<Pick>),
 }
 
@@ -67,7 +67,8 @@ impl Value {
         }
     }
 
-    pub(crate) fn picked(value: Value, choice: Choice) -> Value {
+    /// The thing `value`, chosen as `choice` says.
+    pub fn picked(value: Value, choice: Choice) -> Value {
         Value::Pick(Box::new(Pick { value, choice }))
     }
 

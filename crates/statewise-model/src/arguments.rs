@@ -4,7 +4,7 @@ use crate::plain_text::PlainText;
 use crate::script::{Code, MAX_SAFE, Problem, Role, Script};
 use crate::source::words;
 use crate::{Expr, Kind, ModelError};
-use statewise_engine::{Domain, Value};
+use statewise_engine::{Choice, Domain, Value};
 use std::sync::Arc;
 
 /// Unbounded numbers stay within 32 bits, so that the model's sums of them stay exact.
@@ -81,7 +81,13 @@ impl Kind<Code> {
             Kind::Text => Domain::Text(Arc::new(PlainText)),
             Kind::Pattern(pattern) => Domain::Text(pattern.clone()),
             Kind::OneOf(values) => Domain::OneOf(values[..].into()),
-            Kind::From(list) => Domain::OneOf(items(script, list, earlier)?.into()),
+            Kind::From(list) => {
+                let picked =
+                    |(position, item)| Value::picked(item, Choice { position, origin: None });
+                Domain::OneOf(
+                    items(script, list, earlier)?.into_iter().enumerate().map(picked).collect(),
+                )
+            }
             Kind::List { item, min: least, max: most } => {
                 let min = bound(least)?.unwrap_or(0.0);
                 let max = bound(most)?.unwrap_or(min + DEFAULT_LIST_LENGTH);

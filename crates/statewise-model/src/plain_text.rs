@@ -31,6 +31,10 @@ impl Language for PlainText {
             && text.split(' ').all(|word| !word.is_empty() && !word.starts_with(['-', '.']))
     }
 
+    fn allows(&self, _: &str) -> bool {
+        true
+    }
+
     fn simplest(&self) -> String {
         "a".into()
     }

@@ -1,7 +1,7 @@
 //! The file that holds one saved failure or written scenario.
 
 use serde_json::{Map, Value as Json, json};
-use statewise_engine::{Argument, Choice, Origin, Pick, Step, Value, repeats};
+use statewise_engine::{Argument, Choice, Origin, Step, Value, repeats};
 
 const VERSION: u64 = 1;
 
@@ -28,21 +28,26 @@ pub(crate) fn step_json(step: &Step) -> Json {
     json!({ "op": step.op, "args": args })
 }
 
+/// How `value` was chosen, or each of its items, if anything in it was.
+fn choice_json(value: &Value) -> Option<Json> {
+    match (value.choice(), value) {
+        (Some(Choice { position, origin: Some(Origin { step, nth }) }), _) => {
+            Some(json!({ "position": position, "made_by_step": step + 1, "nth": nth }))
+        }
+        (Some(Choice { position, .. }), _) => Some(json!({ "position": position })),
+        (None, Value::List(items)) if !items.is_empty() => items.iter().map(choice_json).collect(),
+        _ => None,
+    }
+}
+
 fn step_line((step, times): (&Step, usize)) -> String {
-    let mut line = step_json(step);
-    for arg in &step.args {
-        let Some(Choice { position, origin }) = arg.value.choice() else { continue };
-        line["choices"][&arg.name] = match origin {
-            Some(Origin { step, nth }) => {
-                json!({ "position": position, "made_by_step": step + 1, "nth": nth })
-            }
-            None => json!({ "position": position }),
-        };
-    }
-    if times > 1 {
-        line["times"] = times.into();
-    }
-    format!("\n    {line}")
+    let choice = |arg: &Argument| Some((arg.name.clone(), choice_json(&arg.value)?));
+    let choices: Map<_, _> = step.args.iter().filter_map(choice).collect();
+    let mut line =
+        format!("\n    {{\"op\": {}, \"args\": {}", json!(step.op), step_json(step)["args"]);
+    line.extend((!choices.is_empty()).then(|| format!(", \"choices\": {}", Json::from(choices))));
+    line.extend((times > 1).then(|| format!(", \"times\": {times}")));
+    line + "}"
 }
 
 impl Saved {
@@ -100,15 +105,26 @@ fn parse_step(line: &Json) -> Result<(Step, usize), String> {
     let op = field(line, "op", "text", Json::as_str)?.ok_or("`op` is missing")?.to_owned();
     let mut args = Vec::new();
     for (name, value) in field(line, "args", "an object", Json::as_object)?.into_iter().flatten() {
-        let value = match &line["choices"][name] {
-            Json::Null => value.into(),
-            choice => {
-                Value::Pick(Box::new(Pick { value: value.into(), choice: parse_choice(choice)? }))
-            }
-        };
-        args.push(Argument { name: name.clone(), value });
+        args.push(Argument {
+            name: name.clone(),
+            value: parse_value(value, &line["choices"][name])?,
+        });
     }
     Ok((Step { op, args }, count(line, "times")?.unwrap_or(1)))
+}
+
+fn parse_value(value: &Json, choice: &Json) -> Result<Value, String> {
+    Ok(match (value, choice) {
+        (_, Json::Null) => value.into(),
+        (Json::Array(items), Json::Array(_)) => Value::List(
+            items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| parse_value(item, &choice[index]))
+                .collect::<Result<_, _>>()?,
+        ),
+        _ => Value::picked(value.into(), parse_choice(choice)?),
+    })
 }
 
 fn parse_choice(choice: &Json) -> Result<Choice, String> {

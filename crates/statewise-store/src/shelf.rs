@@ -1,7 +1,7 @@
 //! The folder of saved failures.
 
 use crate::Saved;
-use statewise_engine::{Ending, Failure, Outcome, Scenario, hash_of};
+use statewise_engine::{Ending, Failure, Outcome, Scenario, Step, hash_of};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
@@ -16,7 +16,7 @@ pub struct Shelf {
     subject: String,
     /// Drafts that this run wrote, and older ones that it has taken up again.
     drafts: Mutex<Vec<PathBuf>>,
-    inherited: Vec<(PathBuf, u64)>,
+    inherited: Vec<(PathBuf, Vec<Step>)>,
 }
 
 /// Reads one saved failure. The error names the file.
@@ -76,7 +76,7 @@ impl Shelf {
             };
             if saved.subject.is_none_or(|subject| subject == self.subject || !is_other(&subject)) {
                 if saved.draft {
-                    self.inherited.push((path, hash_of(&saved.steps)));
+                    self.inherited.push((path, saved.steps.clone()));
                 }
                 scenarios.push(Scenario { name, steps: saved.steps, draft: saved.draft });
             }
@@ -86,9 +86,19 @@ impl Shelf {
 
     /// Keeps a failure that is yet to be shrunk. If that fails, so will [`Shelf::save`], which says why.
     pub fn save_draft(&self, failure: &Failure) {
-        let steps = hash_of(failure.steps());
+        // A draft may now fail before its end, and with other ids.
+        let alike = |(a, b): (&Step, &Step)| {
+            a.op == b.op
+                && a.args.iter().all(|arg| {
+                    b.args.iter().any(|other| arg == other || other.value.choice().is_some())
+                })
+        };
+        let starts = |steps: &[Step]| {
+            (1..=steps.len()).contains(&failure.steps().len())
+                && failure.steps().iter().zip(steps).all(alike)
+        };
         let inherited =
-            self.inherited.iter().find(|(_, hash)| *hash == steps).map(|(path, _)| path.clone());
+            self.inherited.iter().find(|(_, steps)| starts(steps)).map(|(path, _)| path.clone());
         let path = inherited.or_else(|| self.write(failure, true).ok());
         self.drafts.lock().expect("no holder panics").extend(path);
     }
@@ -101,7 +111,9 @@ impl Shelf {
         for failure in &outcome.failures {
             let file = match &failure.scenario {
                 Some(name) => Ok(name.into()),
-                None => self.write(failure, cut_short && !failure.shrunk),
+                None => {
+                    self.write(failure, !failure.is_confirmed() || cut_short && !failure.shrunk)
+                }
             };
             let note = |error| {
                 format!("the failure could not be saved in {}: {error}", self.folder.display())

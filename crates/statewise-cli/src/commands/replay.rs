@@ -2,9 +2,9 @@ use super::{complain_if_broken, open_shelf};
 use crate::arguments::Replay;
 use crate::driver::CommandSystem;
 use crate::file::ModelFile;
-use crate::report::{self, count, labelled};
+use crate::report::{self, labelled};
 use crate::{Exit, terminal};
-use statewise_engine::{Ending, Outcome, Scenario, Verdict};
+use statewise_engine::{Ending, Outcome, Scenario, Verdict, counted};
 use statewise_store::{FOLDER, RunResult};
 use std::path::PathBuf;
 
@@ -85,8 +85,8 @@ fn summary(outcome: &Outcome, sequences: usize) -> String {
     blocks.extend(match outcome.ending {
         _ if outcome.verdict() == Verdict::Passed => Some(format!(
             "PASSED: {}, {}.",
-            count(sequences as u64, "sequence"),
-            count(outcome.steps, "step")
+            counted(sequences as u64, "sequence"),
+            counted(outcome.steps, "step")
         )),
         Ending::NothingRan => Some("INCONCLUSIVE: there was no step to run.".into()),
         Ending::Interrupted => {

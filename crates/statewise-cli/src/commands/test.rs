@@ -63,21 +63,27 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     drop(console);
 
     outcome.notes.extend(notes);
-    let relies_on_folder = outcome.recalled > 0 || matches!(outcome.ending, Ending::Exhausted(_));
-    if relies_on_folder && outcome.states == Some(1) && outcome.verdict() == Verdict::Passed {
-        outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
+    let program = &file.program;
+    let mut launched =
+        outcome.operations.iter().zip(&program.ops).filter(|(_, op)| op.runs_program).peekable();
+    if launched.peek().is_some()
+        && launched.all(|(usage, _)| usage.runs == 0)
+        && outcome.verdict() == Verdict::Passed
+    {
+        outcome.ending = Ending::NothingRan;
     }
-    let assumptions = relies_on_folder.then(|| {
-        "the program is deterministic and that its folder holds all of its state".to_owned()
-    });
+    let mut assumptions = Vec::new();
+    if outcome.recalled > 0 || matches!(outcome.ending, Ending::Exhausted(_)) {
+        assumptions.push("the program is deterministic, and its folder holds all of its state, in names, modes and contents (not in file times)".to_owned());
+        if !program.ignored.is_empty() {
+            assumptions.push("the ignored files do not affect what the program does".to_owned());
+        } else if outcome.states == Some(1) && outcome.verdict() == Verdict::Passed {
+            outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
+        }
+    }
     let files = shelf.save(&mut outcome);
-    let result = RunResult {
-        subject: file.name.clone(),
-        outcome,
-        jobs: settings.jobs,
-        files,
-        assumptions: assumptions.into_iter().collect(),
-    };
+    let result =
+        RunResult { subject: file.name.clone(), outcome, jobs: settings.jobs, files, assumptions };
 
     if test.target.json {
         terminal::print_json(&result.to_json());

@@ -3,7 +3,7 @@
 //! The current state is a snapshot in memory. It goes to disk only when the program must really
 //! run, so returning to a state and repeating a known step cost no I/O.
 
-use super::action::Action;
+use super::action::{Action, Done};
 use super::environment::Environment;
 use super::folder::Folder;
 use super::inspect::Current;
@@ -55,7 +55,7 @@ pub struct CommandSystem<'a> {
     memory: usize,
     shortcuts: Shortcuts,
     /// The actions since reset, if all of them really ran.
-    log: Vec<Action>,
+    log: Vec<Done>,
     /// The last step's result, and the folder before it.
     last: Option<(Rc<Known>, Rc<Tree>)>,
     view: View,
@@ -110,12 +110,12 @@ impl<'a> CommandSystem<'a> {
 
     /// What the last step ran and what came of it, as labels and texts.
     pub fn last_step(&self) -> Vec<(&'static str, String)> {
-        let (Some(action), Some((known, before))) = (self.log.last(), &self.last) else {
+        let (Some(done), Some((known, before))) = (self.log.last(), &self.last) else {
             return Vec::new();
         };
         let output = &known.output;
         let lines = [
-            ("$ ", transcript::line(action, &self.environment)),
+            ("$ ", transcript::line(&done.action, &self.environment.stand_ins())),
             ("output: ", self.environment.mask(output.text())),
             ("stderr: ", self.environment.mask(output.stderr.trim_end())),
             ("status: ", if output.status > 0 { output.status.to_string() } else { String::new() }),
@@ -180,7 +180,7 @@ impl<'a> CommandSystem<'a> {
                 return Err(self.oracle.broken(ModelError::new(&place, message)));
             }
             self.current.tree.replace(known.after.clone());
-            self.log.push(action);
+            self.log.push(Done::new(action, &known.output));
         }
         self.initial = Some(self.current.get()).filter(|tree| tree.restorable);
         Ok(())
@@ -239,7 +239,11 @@ impl<'a> CommandSystem<'a> {
             self.known.insert(key, known.clone());
         }
         if !self.takes_shortcuts() {
-            self.log.push(action);
+            // A failure that a real run contradicts must not be recalled.
+            if verdict.is_ok() && self.known.get(&key).is_some_and(|earlier| earlier.failed.get()) {
+                self.known.remove(&key);
+            }
+            self.log.push(Done::new(action, &known.output));
         }
         self.last = Some((known, before));
         verdict
@@ -279,7 +283,12 @@ impl<'a> CommandSystem<'a> {
         self.oracle.judge(op, args, known.output.clone(), whole_state)?;
         if self.program.ops[op].readonly && before.fingerprint != known.after.fingerprint {
             let changes = before.changes(&known.after, &self.program.ignored).join("\n");
-            return fault("readonly", "is readonly, but changed the folder", "no change", changes);
+            return fault(
+                "readonly",
+                "is readonly, but changed the folder",
+                "no change, except to files in `system.ignore.files`",
+                changes,
+            );
         }
         Ok(())
     }
@@ -397,12 +406,20 @@ impl System for CommandSystem<'_> {
         self.shortcuts = shortcuts;
     }
 
+    fn disclose(&self, thing: Value) -> Value {
+        match thing {
+            Value::Text(text) => Value::Text(self.environment.mask(&text)),
+            Value::List(items) => {
+                Value::List(items.into_iter().map(|item| self.disclose(item)).collect())
+            }
+            Value::Map(fields) => Value::Map(
+                fields.into_iter().map(|(name, field)| (name, self.disclose(field))).collect(),
+            ),
+            other => other,
+        }
+    }
+
     fn script(&self, _: &Trail, _: &Fault, drifts: bool) -> String {
-        let caveat = if drifts {
-            "# The program chooses new ids in each run: put in those that it prints.\n"
-        } else {
-            ""
-        };
-        format!("{caveat}{}", transcript::script(self.program, &self.environment, &self.log))
+        transcript::script(self.program, &self.environment, &self.log, drifts)
     }
 }

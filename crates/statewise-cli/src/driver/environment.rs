@@ -31,13 +31,28 @@ const TOOLCHAINS: [(&str, &str, &str); 10] = [
     ("MISE_CONFIG_DIR", ".config/mise", ""),
 ];
 
-/// A value shorter than this is no secret, and hiding it would garble the report.
-const SHORTEST_SECRET: usize = 4;
+/// Git sets these for its hooks. Inherited, they would turn a test of git on the user's own repository.
+const REPOSITORY: [&str; 8] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_GLOBAL",
+];
+
+/// Hiding a short value would garble the report, so that takes a name which suggests a secret.
+const SHORTEST_SECRET: usize = 8;
+const SECRET_NAMES: [&str; 6] = ["SECRET", "TOKEN", "PASS", "KEY", "AUTH", "PIN"];
 
 pub struct Environment {
     pub dir: PathBuf,
     /// Keeps toolchains under the real home working.
     pub toolchains: Vec<(&'static str, PathBuf)>,
+    /// The variables that are set here, and must not be for the program.
+    pub removed: Vec<&'static str>,
     /// The variables of our own environment that the model reads. They may be secrets.
     pub read: Vec<(String, String)>,
 }
@@ -58,12 +73,18 @@ impl Environment {
         Environment {
             dir: dir.to_owned(),
             toolchains: TOOLCHAINS.iter().filter_map(installed).collect(),
+            removed: REPOSITORY.into_iter().filter(|name| env::var_os(name).is_some()).collect(),
             read,
         }
     }
 
     pub fn apply(&self, command: &mut std::process::Command) {
         command.current_dir(&self.dir).env("PWD", &self.dir).envs(self.toolchains.iter().cloned());
+        // The scratch folder may itself lie inside a repository.
+        command.envs(self.dir.parent().map(|outer| ("GIT_CEILING_DIRECTORIES", outer)));
+        for name in &self.removed {
+            command.env_remove(name);
+        }
         for (name, place) in PLACES {
             let mut path = self.dir.clone().into_os_string();
             path.push(place);
@@ -76,7 +97,7 @@ impl Environment {
     pub fn stand_ins(&self) -> Vec<(String, String)> {
         let moved = |name: &str| PLACES.iter().any(|(place, _)| *place == name) || name == "PWD";
         let secrets =
-            self.read.iter().filter(|(name, value)| value.len() >= SHORTEST_SECRET && !moved(name));
+            self.read.iter().filter(|(name, value)| is_secret(name, value) && !moved(name));
         let dir = (self.dir.to_string_lossy().into_owned(), "dir".to_owned());
         let mut stand_ins: Vec<_> =
             secrets.map(|(name, value)| (value.clone(), name.clone())).chain([dir]).collect();
@@ -88,6 +109,27 @@ impl Environment {
     pub fn mask(&self, text: &str) -> String {
         self.stand_ins()
             .iter()
-            .fold(text.to_owned(), |text, (hidden, name)| text.replace(hidden, &format!("${name}")))
+            .fold(text.to_owned(), |text, (hidden, name)| mask(text, hidden, name))
     }
+}
+
+fn is_secret(name: &str, value: &str) -> bool {
+    value.len() >= SHORTEST_SECRET
+        || value.len() > 2 && SECRET_NAMES.iter().any(|sign| name.to_uppercase().contains(sign))
+}
+
+/// Puts `$name` for `hidden`, also where a report has escaped it or cut it off.
+fn mask(mut text: String, hidden: &str, name: &str) -> String {
+    let (stand_in, as_json, as_debug) =
+        (format!("${name}"), serde_json::Value::from(hidden).to_string(), format!("{hidden:?}"));
+    for spelling in [hidden, &as_json[1..as_json.len() - 1], &as_debug[1..as_debug.len() - 1]] {
+        text = text.replace(spelling, &stand_in);
+        let cuts = spelling.char_indices().rev().filter(|(end, _)| *end > 2 && text.contains('…'));
+        if let Some(start) =
+            cuts.map(|(end, _)| format!("{}…", &spelling[..end])).find(|start| text.contains(start))
+        {
+            text = text.replace(&start, &format!("{stand_in}…"));
+        }
+    }
+    text
 }

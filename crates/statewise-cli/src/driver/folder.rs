@@ -78,22 +78,21 @@ fn set_modified(path: &Path, time: Timespec) -> io::Result<()> {
     )?)
 }
 
-fn copy(origin: &Path, metadata: &Metadata, target: &Path) -> io::Result<()> {
+/// Copies what links lead to, since a link would let the program change the original.
+fn copy(origin: &Path, target: &Path) -> io::Result<()> {
+    let metadata = origin.metadata()?;
     if metadata.is_dir() {
         make_folder(target)?;
-        for entry in fs::read_dir(origin)? {
-            let entry = entry?;
-            copy(&entry.path(), &entry.metadata()?, &target.join(entry.file_name()))?;
-        }
-        return set_modified(target, modified(metadata));
+        fs::read_dir(origin)?.try_for_each(|entry| {
+            entry.and_then(|entry| copy(&entry.path(), &target.join(entry.file_name())))
+        })?;
+    } else if metadata.is_file() {
+        remove(target)?;
+        fs::copy(origin, target)?;
+    } else {
+        return Err(io::Error::other(format!("{} is not an ordinary file", origin.display())));
     }
-    remove(target)?;
-    match metadata.file_type() {
-        kind if kind.is_symlink() => symlink(fs::read_link(origin)?, target)?,
-        kind if kind.is_file() => drop(fs::copy(origin, target)?),
-        _ => return Err(io::Error::other(format!("{} is not an ordinary file", origin.display()))),
-    }
-    set_modified(target, modified(metadata))
+    set_modified(target, modified(&metadata))
 }
 
 /// Makes sure that `path` is a folder, and not a link to one.
@@ -150,14 +149,15 @@ impl Folder {
     }
 
     pub fn copy_in(&mut self, name: &Path, origin: &Path) -> io::Result<()> {
-        copy(origin, &origin.metadata()?, &self.reach(name)?)
+        copy(origin, &self.reach(name)?)
     }
 
     pub fn write(&mut self, name: &Path, text: &str) -> io::Result<()> {
         let path = self.reach(name)?;
-        // Writing through either kind of link could change a file elsewhere.
+        // Writing through either kind of link could change a file elsewhere, and a locked file must give way.
         if fs::symlink_metadata(&path).is_ok_and(|metadata| {
-            !metadata.is_dir() && (!metadata.is_file() || metadata.nlink() > 1)
+            !metadata.is_dir()
+                && (!metadata.is_file() || metadata.nlink() > 1 || metadata.mode() & 0o200 == 0)
         }) {
             fs::remove_file(&path)?;
         }

@@ -10,6 +10,9 @@ const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "php", "lua", "Rscript",
 ];
 
+/// Flags that may stand before the script, and that take no value in any of them.
+const PLAIN_FLAGS: [&str; 7] = ["-u", "-B", "-O", "-S", "-w", "-eu", "--"];
+
 pub fn check(program: &Program, environment: &Environment) -> Result<(), ModelError> {
     for template in program.templates() {
         let is_set = |name: &&str| environment.read.iter().any(|(set, _)| set == name);
@@ -23,15 +26,16 @@ pub fn check(program: &Program, environment: &Environment) -> Result<(), ModelEr
     }
     let here = program.here.to_string_lossy();
     let own_path = program.env.iter().any(|(name, _)| name == "PATH");
-    // What `prepare` makes cannot be looked for until it has run.
-    for command in program.commands().take(if program.prepare.is_empty() { usize::MAX } else { 1 })
-    {
+    for (index, command) in program.commands().enumerate() {
+        // What `prepare` makes cannot be looked for until it has run.
+        let prepared = index > 0 && !program.prepare.is_empty();
         let mut words = command.words.iter().map(|word| word.constant(&[("here", &here)]));
         let Some(first) = words.next().flatten() else { continue };
         let error = |message: String| ModelError::new(&command.words[0].place, message);
         let path = locate(&first, &command.base);
         match which::which(&path) {
             Ok(_) => {}
+            Err(_) if prepared => {}
             Err(_) if Path::new(&path).is_file() && first.contains('/') => {
                 return Err(error(format!("{path} is not executable"))
                     .hint("allow it with `chmod +x`, or name its interpreter first"));
@@ -54,22 +58,29 @@ pub fn check(program: &Program, environment: &Environment) -> Result<(), ModelEr
             .next()
             .unwrap_or_default()
             .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let takes_no_value =
+            |word: &Option<String>| word.as_deref().is_some_and(|word| PLAIN_FLAGS.contains(&word));
         if let Some(script) = words
-            .next()
+            .find(|word| !takes_no_value(word))
             .flatten()
             .filter(|word| INTERPRETERS.contains(&name) && !word.starts_with('-'))
         {
-            check_script(program, command, &script)?;
+            check_script(program, command, &script, prepared)?;
         }
     }
     Ok(())
 }
 
-fn check_script(program: &Program, command: &Command, script: &str) -> Result<(), ModelError> {
+fn check_script(
+    program: &Program,
+    command: &Command,
+    script: &str,
+    prepared: bool,
+) -> Result<(), ModelError> {
     let error = |message: String| Err(ModelError::new(&command.words[1].place, message));
     let path = Path::new(script);
     if path.is_absolute() {
-        return if path.exists() || path.with_extension("js").exists() {
+        return if prepared || path.exists() || path.with_extension("js").exists() {
             Ok(())
         } else {
             error(format!("the script {script} does not exist"))
@@ -79,9 +90,15 @@ fn check_script(program: &Program, command: &Command, script: &str) -> Result<()
         .files
         .iter()
         .any(|(name, _)| path.strip_prefix(".").unwrap_or(path).starts_with(name));
-    if copied
-        || program.ops.iter().any(|op| op.write.is_some()) && !command.base.join(path).exists()
-    {
+    let named_earlier =
+        program.prepare.iter().filter(|_| prepared).flat_map(|command| &command.words).any(
+            |word| {
+                word.constant(&[("here", "")])
+                    .is_none_or(|word| word.contains(script) || word.ends_with('.'))
+            },
+        );
+    let may_be_made = prepared || program.ops.iter().any(|op| op.write.is_some());
+    if copied || named_earlier || may_be_made && !command.base.join(path).exists() {
         return Ok(());
     }
     let anchor = if command.base == program.here {

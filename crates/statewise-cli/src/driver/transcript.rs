@@ -1,10 +1,12 @@
 //! Writes steps as a POSIX shell script that repeats them without statewise.
 
-use super::action::Action;
+use super::action::{Action, Done};
 use super::environment::{Environment, PLACES};
 use super::program::Program;
 use statewise_engine::repeats;
 use std::path::Path;
+
+const SHORTEST_ID: usize = 6;
 
 /// Programs that a shell has its own version of, and that `env` reaches all the same.
 const SHELL_WORDS: [&str; 6] = ["echo", "printf", "test", "kill", "pwd", "time"];
@@ -43,22 +45,19 @@ fn word(text: &str, stand_ins: &[(String, String)]) -> String {
 
 /// A path in the folder, which no program can take for a flag.
 fn local(path: &Path) -> String {
-    quote(&format!("./{}", path.display()))
+    format!("./{}", path.display())
 }
 
-fn make_parent(path: &Path) -> Option<String> {
-    path.parent()
-        .filter(|parent| parent.file_name().is_some())
-        .map(|parent| format!("mkdir -p {}", local(parent)))
+fn parent(path: &Path) -> Option<String> {
+    path.parent().filter(|parent| parent.file_name().is_some()).map(local)
 }
 
-pub fn line(action: &Action, environment: &Environment) -> String {
-    let stand_ins = environment.stand_ins();
-    let word = |text: &str| word(text, &stand_ins);
+pub fn line(action: &Action, stand_ins: &[(String, String)]) -> String {
+    let word = |text: &str| word(text, stand_ins);
     let mut commands = Vec::new();
     if let Some((path, text)) = &action.write {
-        commands.extend(make_parent(path));
-        commands.push(format!("printf %s {} >{}", word(text), local(path)));
+        commands.extend(parent(path).map(|parent| format!("mkdir -p {}", word(&parent))));
+        commands.push(format!("printf %s {} >{}", word(text), word(&local(path))));
     }
     commands.extend(action.wait.map(|wait| format!("sleep {}", wait.as_secs_f64())));
     if let Some(run) = &action.run {
@@ -78,8 +77,41 @@ pub fn line(action: &Action, environment: &Environment) -> String {
     commands.join("; ")
 }
 
+/// The line for `log[index]`. An id that the program makes up in it, and that a later step is
+/// given, is kept in a variable, since it may differ in the next run.
+fn step(log: &[Done], index: usize, stand_ins: &mut Vec<(String, String)>) -> String {
+    let (plain, printed) = (line(&log[index].action, stand_ins), &log[index].printed);
+    let in_id = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let mut captures = Vec::new();
+    for id in printed
+        .split(|c| !in_id(c))
+        .filter(|word| word.len() >= SHORTEST_ID && word.contains(|c: char| c.is_ascii_digit()))
+    {
+        let first_use = log.iter().position(|done| done.action.mentions(id));
+        if first_use.is_none_or(|first| first <= index)
+            || stand_ins.iter().any(|(known, _)| known.contains(id))
+        {
+            continue;
+        }
+        // It is found again by counting words, so that other ids and times in the output may change.
+        let number = 1 + printed
+            .split(|c| !in_id(c))
+            .filter(|word| !word.is_empty())
+            .take_while(|word| *word != id)
+            .count();
+        let name = format!("id{}", stand_ins.len());
+        captures.push(format!("{name}=$(printf '%s\\n' \"$out\" | tr -cs 'A-Za-z0-9_-' '\\n' | grep . | sed -n {number}p)"));
+        stand_ins.push((id.to_owned(), name));
+    }
+    if captures.is_empty() {
+        plain
+    } else {
+        format!("out=$({plain}); printf '%s\\n' \"$out\"\n{}", captures.join("\n"))
+    }
+}
+
 /// The script runs in a subshell, so that pasting it leaves the user's own shell as it was.
-pub fn script(program: &Program, environment: &Environment, actions: &[Action]) -> String {
+pub fn script(program: &Program, environment: &Environment, log: &[Done], drifts: bool) -> String {
     let mut lines = vec!["(".to_owned(), r#"dir=$(mktemp -d) && cd "$dir" || exit"#.to_owned()];
     let toolchains: Vec<_> = environment
         .toolchains
@@ -93,16 +125,28 @@ pub fn script(program: &Program, environment: &Environment, actions: &[Action]) 
     // Unset, they fall back to the same places under the new home.
     lines.push(format!(
         "unset {}",
-        below.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
+        below
+            .iter()
+            .map(|(name, _)| name)
+            .chain(&environment.removed)
+            .copied()
+            .collect::<Vec<_>>()
+            .join(" ")
     ));
     for (name, origin) in &program.files {
         let origin = format!("{}{}", origin.display(), if origin.is_dir() { "/." } else { "" });
-        lines.extend(make_parent(name));
-        lines.push(format!("cp -RHp {} {}", quote(&origin), local(name)));
+        lines.extend(parent(name).map(|parent| format!("mkdir -p {}", quote(&parent))));
+        lines.push(format!("cp -RLp {} {}", quote(&origin), quote(&local(name))));
     }
-    lines.extend(repeats(actions).map(|(action, times)| match line(action, environment) {
-        line if times > 3 => format!("for _ in $(seq {times}); do {line}; done"),
-        line => vec![line; times].join("\n"),
+    let mut stand_ins = environment.stand_ins();
+    let fixed = stand_ins.len();
+    let steps: Vec<_> = (0..log.len()).map(|index| step(log, index, &mut stand_ins)).collect();
+    if drifts && stand_ins.len() == fixed {
+        lines.push("# The program chooses new ids in each run: put those in.".to_owned());
+    }
+    lines.extend(repeats(&steps).map(|(line, times)| match times {
+        4.. => format!("for _ in $(seq {times}); do {line}; done"),
+        _ => vec![line.as_str(); times].join("\n"),
     }));
     lines.push(") </dev/null".to_owned());
     lines.join("\n")

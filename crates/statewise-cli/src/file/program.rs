@@ -117,8 +117,19 @@ impl Reader<'_> {
         let asks_for_program =
             [&op.command, &op.run, &op.stdin].iter().any(|node| node.given().is_some());
         let wait = template(&op.wait)?;
+        let runs_program = asks_for_program || write.is_none() && wait.is_none();
+        if let Some(check) = op.output.given().or(op.status.given()).filter(|_| !runs_program) {
+            return Err(check
+                .error("this operation runs no program, so there is nothing to check")
+                .hint("give it `run`"));
+        }
+        if write.is_some() && op.readonly.flag(false)? {
+            return Err(op.readonly.error(
+                "an operation with `write` changes the folder itself, and cannot be readonly",
+            ));
+        }
         Ok(Sending {
-            runs_program: asks_for_program || write.is_none() && wait.is_none(),
+            runs_program,
             command: op.command.given().map(|node| self.command(node)).transpose()?,
             run: self.words(&op.run)?,
             stdin: template(&op.stdin)?,

@@ -149,7 +149,11 @@ ops:
   new: { run: new, do: ids.push(out.text); ids.sort() }
   use: { args: { id: { from: ids } }, run: 'use ${id}' }";
     let project = Project::new(program, model);
-    let run = project.test(300).exits(1).says("chooses new ids");
+    let run = project.test(300).exits(1);
+    // The transcript takes each id from the output, so its last command fails as the step did.
+    project
+        .shell(&format!("TMPDIR=.; {}", run.json()["failures"][0]["script"].as_str().unwrap()))
+        .exits(1);
     assert!(run.failures()[0].starts_with("new new use("), "{}", run.stdout);
     for _ in 0..8 {
         project.run("replay model.yaml").exits(1);
@@ -188,4 +192,51 @@ fn a_secret_from_the_environment_is_never_shown_or_saved() {
     }
     assert!(!project.read(&project.list("statewise-failures")[0]).contains("hunter22"));
     project.test(9).exits(2).says("SECRET is not set");
+}
+
+#[test]
+fn a_list_of_changing_ids_replays() {
+    let program = "case $1 in new) od -An -N4 -tx4 /dev/urandom | tr -d ' ' | tee -a ids ;; *) [ $# = 1 ] || [ $1 = $2 ] ;; esac";
+    let model = "vars: { ids: [] }\nops:\n  new: { run: new, do: ids.push(out.text) }\n  use: { args: { some: { list: { from: ids }, min: 1, max: 2 } }, run: '${some}' }";
+    let project = Project::new(program, model);
+    assert!(project.test(300).exits(1).failures()[0].starts_with("new new use("));
+    project.run("replay model.yaml").exits(1);
+}
+
+#[test]
+fn a_secret_stays_hidden_when_it_is_escaped_cut_off_or_chosen() {
+    let model = "
+system: { command: ./program, env: { TOKEN: '${env.SECRET}' } }
+vars: { tokens: [] }
+ops:
+  login: { run: login, do: tokens.push(out.text) }
+  use: { args: { token: { from: tokens } }, write: { path: '${token}', text: x }, run: use, expect: tokens.length == out.text }";
+    let project =
+        Project::new(r#"[ $1 = login ] || printf '%1990s' ''; printf %s "$TOKEN""#, model);
+    let run = project.finish(
+        project
+            .statewise("test model.yaml --json")
+            .env("SECRET", "hunter\"22-and-more")
+            .output()
+            .unwrap(),
+    );
+    let shown = run.exits(1).stdout + &project.read(&project.list("statewise-failures")[0]);
+    assert!(!shown.contains("hunter"), "{shown}");
+}
+
+#[test]
+fn a_failure_by_chance_does_not_hide_a_real_one() {
+    let program = r#"[ -f "$HERE/once" ] || { : >"$HERE/once"; exit 1; }; [ $1 != 7 ]"#;
+    let project = Project::new(program, "ops: { go: { args: { n: { max: 9 } }, run: '${n}' } }");
+    project.run("test model.yaml --json --keep-going --jobs 1 --seed 1").fails("status", "go(7)");
+}
+
+#[test]
+fn scenarios_leave_the_search_its_budget_and_may_hold_any_text() {
+    let project = Project::new("echo x >>log", "ops: { go: { args: { x: text }, run: '${x}' } }");
+    project.write(
+        "statewise-failures/a.json",
+        r#"{"steps": [{"op": "go", "args": {"x": "a/b"}, "times": 5}]}"#,
+    );
+    assert_eq!(project.test(5).exits(0).json()["steps"], 10);
 }

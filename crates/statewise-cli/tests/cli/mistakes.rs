@@ -50,6 +50,8 @@ fn found_before_any_step() {
         ("command: ./missing", "does not exist"),
         ("command: no-such-program", "not on the PATH"),
         ("command: ./model.yaml", "not executable"),
+        ("command: sh -u program", "write `${here}/program`"),
+        ("{ write: { path: a, text: b }, output: 1 }", "runs no program"),
         ("command: sh program", "write `${here}/program`"),
     ] {
         let project = mistaken(keys);
@@ -138,4 +140,21 @@ fn a_model_reads_the_same_however_it_was_saved() {
         project.write("model.yaml", bytes);
         assert_eq!(project.test(99).stdout, clean);
     }
+}
+
+#[test]
+fn functions_cannot_keep_state_that_no_reset_clears() {
+    for (functions, action) in [
+        ("let count = 0", "count++"),
+        ("const store = { all: [] }", "store.all.push(1)"),
+        ("const set = new Set()", "set.add(1)"),
+    ] {
+        mistaken(&format!("do: {action}\nfunctions: '{functions}'")).test(9).exits(2);
+    }
+}
+
+#[test]
+fn an_error_that_only_a_known_result_causes_is_none() {
+    let model = "vars: { last: '' }\nops: { go: { do: \"if (last == out.text) throw 'twice'; last = out.text\" } }";
+    Project::new("od -An -N8 -tx8 /dev/urandom", model).test(30).exits(0);
 }

@@ -162,3 +162,16 @@ fn an_interruption_cleans_up_and_gives_no_verdict_on_the_cut_step() {
         assert!(run.failures().iter().all(|steps| steps == "first") && !any_alive(&project));
     }
 }
+
+#[test]
+fn git_variables_and_links_in_fixtures_do_not_lead_to_the_users_files() {
+    let model = "system: { command: ./program, files: [fixtures] }\nops: { go: }";
+    let project = Project::new(r#"echo changed >fixtures/link; [ -z "$GIT_DIR" ]"#, model);
+    project
+        .shell("echo precious >real; mkdir fixtures; ln -s \"$PWD/real\" fixtures/link")
+        .exits(0);
+    project
+        .finish(project.statewise("test model.yaml").env("GIT_DIR", "mine").output().unwrap())
+        .exits(0);
+    assert_eq!(project.read("real"), "precious\n");
+}

@@ -119,6 +119,9 @@ fn a_run_that_tested_nothing_is_inconclusive() {
         .says("nothing was tested");
     Project::new("", "setup: [go]\nops: { go: { weight: 0 } }").test(20).exits(3);
     Project::new("", "ops: { go: }").test(0).exits(3);
+    Project::new("", "ops: { go: { when: false }, write: { write: { path: a, text: b } } }")
+        .test(20)
+        .exits(3);
 }
 
 #[test]

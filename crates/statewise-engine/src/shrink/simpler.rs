@@ -41,7 +41,7 @@ fn rank_char(c: char) -> u128 {
 /// and the parts of a value are simplified on their own.
 pub(super) fn alternatives(value: &Value, domain: &Domain) -> Vec<Value> {
     let mut found = match (value, domain) {
-        (Value::Pick(pick), _) => {
+        (Value::Pick(pick), Domain::Things(_)) => {
             let earlier = (0..pick.choice.position).take(8);
             // Without an origin or a value, a choice falls back on its position.
             return earlier

@@ -32,6 +32,31 @@ pub(super) fn freeze<'js>(ctx: &Ctx<'js>, object: &Object<'js>) -> rquickjs::Res
     ctx.globals().get::<_, Object>("Object")?.get::<_, Function>("freeze")?.call((object.clone(),))
 }
 
+/// Makes data unchangeable: objects, lists, sets and maps, with all that they hold.
+pub(super) fn freeze_deeply(js: &Js) {
+    let Some(object) = js.as_object().filter(|object| !object.is_function()) else { return };
+    let class = |name: &str| js.ctx().globals().get::<_, Object>(name);
+    let is_a = |name| class(name).is_ok_and(|class| object.is_instance_of(&class));
+    let frozen =
+        class("Object").and_then(|class| class.get::<_, Function>("isFrozen")?.call((js.clone(),)));
+    // A pattern writes to itself when it matches.
+    if frozen.unwrap_or(true) || is_a("RegExp") || *object == js.ctx().globals() {
+        return;
+    }
+    for method in
+        ["add", "set", "delete", "clear"].into_iter().filter(|_| is_a("Set") || is_a("Map"))
+    {
+        let refuse = |ctx: Ctx| {
+            Err::<(), _>(rquickjs::Exception::throw_type(&ctx, "this collection is read-only"))
+        };
+        let _ =
+            Function::new(js.ctx().clone(), refuse).and_then(|refuse| object.prop(method, refuse));
+    }
+    if freeze(js.ctx(), object).inspect_err(|_| drop(js.ctx().catch())).is_ok() {
+        object.values::<Js>().flatten().for_each(|inner| freeze_deeply(&inner));
+    }
+}
+
 pub(super) fn to_js<'js>(
     ctx: &Ctx<'js>,
     value: &Value,

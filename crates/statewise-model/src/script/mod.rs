@@ -212,6 +212,7 @@ impl Script {
             // Otherwise code could keep state where no snapshot sees it.
             convert::freeze(&ctx, &ctx.globals()).expect("the global object can be frozen");
             texts.into_iter().try_for_each(|(expr, form)| {
+                self.seal(&ctx, expr)?;
                 self.names.check(
                     &Parsed { ctx: &ctx, form, text: &expr.value },
                     expr,
@@ -220,6 +221,31 @@ impl Script {
                 )
             })
         })
+    }
+
+    /// Makes what `expr` has declared at its top level unchangeable.
+    fn seal(&self, ctx: &Ctx, expr: &Expr) -> Result<(), ModelError> {
+        let attempt = |source: String| {
+            ctx.eval::<rquickjs::Value, _>(source).inspect_err(|_| drop(ctx.catch())).ok()
+        };
+        let own = |name: &&str| {
+            !RESERVED.contains(name) && !self.names.vars.iter().any(|var| var == name)
+        };
+        for name in crate::source::words(&expr.value)
+            .map(|(_, word)| word)
+            .filter(own)
+            .filter(|name| syntax::is_identifier(ctx, name))
+        {
+            if attempt(format!("{name} = {name}")).is_some() {
+                let error = ModelError::new(
+                    &expr.place,
+                    format!("`{name}` could hold state that no reset clears"),
+                );
+                return Err(error.focus(name).hint("move it to `vars`, or make it a `const`"));
+            }
+            attempt(name.to_owned()).iter().for_each(convert::freeze_deeply);
+        }
+        Ok(())
     }
 
     /// Compiles `expr` as a function of `parameters`.

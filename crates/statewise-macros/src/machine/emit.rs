@@ -1,0 +1,359 @@
+//! Writes the implementation of `Machine`.
+
+use super::method::{Method, Role};
+use super::{Machine, runtime};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Ident, ItemImpl, Type, parse_quote};
+
+/// Stands in after an error, so that each use of the machine does not add one of its own.
+pub fn placeholder(item: &ItemImpl) -> TokenStream {
+    let ((generics, _, bounds), ty) = (item.generics.split_for_impl(), &item.self_ty);
+    let (value, fault) =
+        (quote!(::statewise::parts::Value), quote!(::std::boxed::Box<::statewise::Fault>));
+    quote! {
+        impl #generics ::statewise::Machine for #ty #bounds {
+            fn signature() -> ::statewise::parts::Signature { ::core::unreachable!() }
+            fn init(_: &[#value], _: &::statewise::Runtime) -> ::core::result::Result<Self, #fault> { ::core::unreachable!() }
+            fn apply(&mut self, _: usize, _: &[#value], _: &::statewise::Runtime) -> ::core::result::Result<(), #fault> { ::core::unreachable!() }
+            fn rust(_: ::statewise::Phase, _: bool) -> ::std::vec::Vec<::std::string::String> { ::core::unreachable!() }
+        }
+    }
+}
+
+impl Method {
+    fn label(&self) -> String {
+        self.name.unraw().to_string()
+    }
+
+    /// The constant that holds its index among the operations.
+    fn index(&self) -> Ident {
+        format_ident!("__op_{}", self.name.unraw())
+    }
+
+    /// Keeps `code` only where the method is compiled.
+    fn conditional(&self, code: TokenStream) -> TokenStream {
+        let conditions = &self.conditions;
+        quote!(#(#conditions)* #code)
+    }
+
+    /// The trait that says what its return value means.
+    fn meaning(&self) -> TokenStream {
+        let output = &self.output;
+        match self.role {
+            Role::Op => {
+                quote_spanned!(output.span()=> <#output as ::statewise::__private::Returned>)
+            }
+            Role::Init => {
+                quote_spanned!(output.span()=> <#output as ::statewise::__private::Constructed<Self>>)
+            }
+            _ => quote_spanned!(output.span()=> <#output as ::statewise::__private::Holds>),
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// The methods that are steps: the operations, and a constructor that has arguments.
+    fn steps(&self) -> impl Iterator<Item = &Method> {
+        self.with(Role::Init).filter(|init| !init.parameters.is_empty()).chain(self.with(Role::Op))
+    }
+
+    /// `code` inside the runtime, if there is one. Even code that is not async may start tasks.
+    fn within(&self, code: TokenStream) -> TokenStream {
+        if self.options.runtime.is_some() { quote!(runtime.run(async { #code })) } else { code }
+    }
+
+    /// Calls `method` on `machine`, and gives its verdict.
+    fn call(&self, method: &Method, machine: &TokenStream) -> TokenStream {
+        let (name, label, meaning) = (&method.name, method.label(), method.meaning());
+        let locals: Vec<_> =
+            (0..method.parameters.len()).map(|index| format_ident!("__argument_{index}")).collect();
+        let values = (0..locals.len()).map(|index| method.argument(index, machine));
+        let callee =
+            if method.role == Role::Init { quote!(Self::#name) } else { quote!(#machine.#name) };
+        let wait = method.asyncness.map(|_| quote!(.await));
+        let call = self.within(quote!(#callee(#(#locals),*) #wait));
+        quote!({ #(let #locals = #values;)* #meaning::verdict(#call, #label) })
+    }
+
+    /// Calls each of `methods` until one fails.
+    fn call_each<'m>(
+        &self,
+        methods: impl Iterator<Item = &'m Method>,
+        machine: &TokenStream,
+    ) -> TokenStream {
+        let check = |method: &Method| {
+            let call = self.call(method, machine);
+            method.conditional(quote!({ if let ::core::result::Result::Err(fault) = #call { return ::core::result::Result::Err(fault); } }))
+        };
+        methods.map(check).collect()
+    }
+
+    /// An expression for the text of a call of `callee`, which is an expression for text too.
+    fn pasted_call(&self, method: &Method, callee: TokenStream) -> TokenStream {
+        let arguments = (0..method.parameters.len()).map(|index| method.pasted_argument(index));
+        let layout = self.pasted_layout(
+            method.asyncness.is_some(),
+            &format!("{{}}{}({})", method.name, vec!["{}"; arguments.len()].join(", ")),
+        );
+        quote!(::std::format!(#layout, #callee, #(#arguments),*))
+    }
+
+    fn pasted_layout(&self, is_async: bool, call: &str) -> String {
+        match self.options.runtime {
+            Some(_) if is_async => format!("runtime.run({call})"),
+            Some(_) => format!("runtime.run(async {{{{ {call} }}}})"),
+            None => call.to_owned(),
+        }
+    }
+
+    fn finals(&self) -> impl Iterator<Item = &Method> {
+        let finals =
+            |consuming| self.with(Role::Finally).filter(move |method| method.consumes == consuming);
+        finals(false).chain(finals(true))
+    }
+
+    fn signature(&self) -> TokenStream {
+        let operation = |method: &Method| {
+            let (name, parameters) =
+                (method.label(), (0..method.parameters.len()).map(|index| method.describe(index)));
+            let weight = method
+                .weight
+                .as_ref()
+                .map_or(quote!(1.0), |weight| quote_spanned!(weight.span()=> (#weight) as f64));
+            method.conditional(quote!(::statewise::parts::Operation { name: #name.into(), weight: #weight, parameters: ::std::vec![#(#parameters),*] }))
+        };
+        let kind = |method: &Method| match &method.output {
+            Type::ImplTrait(_) => {
+                method.conditional(quote!(::statewise::parts::MeasureKind::Label))
+            }
+            output => {
+                method.conditional(quote!(::statewise::__private::Probe::<#output>::new().kind()))
+            }
+        };
+        let (operations, kinds) = (self.steps().map(operation), self.with(Role::Measure).map(kind));
+        let has_init = self.steps().any(|method| method.role == Role::Init);
+        quote! {
+            fn signature() -> ::statewise::parts::Signature {
+                ::statewise::parts::Signature { operations: [#(#operations),*].into(), init: #has_init.then_some(0), measures: [#(#kinds),*].into() }
+            }
+        }
+    }
+
+    fn choosing(&self) -> TokenStream {
+        let (mut guarded, mut guards, mut domains, mut things) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for method in self.steps() {
+            let index = method.index();
+            if method.when.is_some() {
+                let guard = format_ident!("__statewise_when_{}", method.label());
+                guarded.push(method.conditional(quote!(#index => true,)));
+                guards.push(method.conditional(quote!(#index => self.#guard(),)));
+            }
+            for parameter in (0..method.parameters.len())
+                .filter(|parameter| method.parameters[*parameter].source.is_some())
+            {
+                let ask = |question| {
+                    method.ask(parameter, &quote!(::statewise::__private::made(machine)), question)
+                };
+                let (domain, listed) = (ask(quote!(Domain)), ask(quote!(Things(positions))));
+                domains.push(method.conditional(quote!((#index, #parameter) => #domain.domain(),)));
+                things.push(method.conditional(quote!((#index, #parameter) => #listed.things(),)));
+            }
+        }
+        let (value, machine) =
+            (quote!(::statewise::parts::Value), quote!(machine: ::core::option::Option<&Self>));
+        quote! {
+            #[inline(always)]
+            fn is_guarded(op: usize) -> bool {
+                match op { #(#guarded)* _ => false }
+            }
+
+            fn enabled(&self, op: usize) -> bool {
+                match op { #(#guards)* _ => true }
+            }
+
+            fn domain(#machine, op: usize, args: &[#value]) -> ::statewise::parts::Domain {
+                match (op, args.len()) { #(#domains)* _ => ::statewise::parts::Domain::empty() }
+            }
+
+            fn things(#machine, op: usize, parameter: usize, args: &[#value], positions: ::core::ops::Range<usize>) -> ::std::vec::Vec<#value> {
+                match (op, parameter) { #(#things)* _ => ::std::vec::Vec::new() }
+            }
+        }
+    }
+
+    fn running(&self) -> TokenStream {
+        let (ty, this) = (&self.item.self_ty, quote!(self));
+        let init = match self.with(Role::Init).next() {
+            Some(init) => self.call(init, &quote!()),
+            None => {
+                let start =
+                    self.within(quote_spanned!(ty.span()=> ::statewise::__private::start::<#ty>()));
+                quote!(::core::result::Result::Ok(#start))
+            }
+        };
+        let ops = self.with(Role::Op).map(|op| {
+            let (index, call) = (op.index(), self.call(op, &this));
+            op.conditional(quote!(#index => #call,))
+        });
+        let measures = self.with(Role::Measure).map(|method| {
+            let name = &method.name;
+            let value = quote_spanned!(method.output.span()=> value);
+            let read = quote_spanned!(method.output.span()=> ::statewise::__private::Probe::of(&#value).read(#value));
+            method.conditional(quote!({ let #value = self.#name(); measures[next] = #read; next += 1; }))
+        });
+        let (invariants, finals) = (
+            self.call_each(self.with(Role::Invariant), &this),
+            self.call_each(self.finals(), &this),
+        );
+        let dropped = (!self.finals().any(|method| method.consumes))
+            .then(|| self.within(quote!(::core::mem::drop(self))));
+        let duplicate = self.options.clone.then(|| {
+            let clone = quote_spanned!(ty.span()=> <#ty as ::core::clone::Clone>::clone);
+            quote!(fn duplicate(&self) -> ::core::option::Option<Self> { ::core::option::Option::Some(#clone(self)) })
+        });
+        let (args, runtime) =
+            (quote!(args: &[::statewise::parts::Value]), quote!(runtime: &::statewise::Runtime));
+        let result =
+            |ok| quote!(::core::result::Result<#ok, ::std::boxed::Box<::statewise::Fault>>);
+        let (made, verdict) = (result(quote!(Self)), result(quote!(())));
+        quote! {
+            fn init(#args, #runtime) -> #made { #init }
+
+            fn apply(&mut self, op: usize, #args, #runtime) -> #verdict {
+                match op { #(#ops)* _ => ::core::unreachable!() }
+            }
+
+            #[inline(always)]
+            fn check(&self, #runtime) -> #verdict { #invariants ::core::result::Result::Ok(()) }
+
+            #[inline(always)]
+            fn measure(&self, measures: &mut [i64]) { let mut next = 0; #(#measures)* }
+
+            fn finish(mut self, #runtime) -> #verdict { #finals #dropped; ::core::result::Result::Ok(()) }
+
+            #duplicate
+        }
+    }
+
+    fn pasting(&self) -> TokenStream {
+        let statement = |method: &Method| {
+            let (meaning, call) = (method.meaning(), self.pasted_call(method, quote!("machine.")));
+            method.conditional(if method.role == Role::Measure {
+                quote!(#call + ";")
+            } else {
+                quote!(#meaning::statement(#call))
+            })
+        };
+        let path = quote!(::std::format!(
+            "{}::",
+            ::statewise::__private::short_name::<Self>().replacen('<', "::<", 1)
+        ));
+        let made = match self.with(Role::Init).next() {
+            Some(init) => {
+                let (call, meaning) = (self.pasted_call(init, path), init.meaning());
+                quote!(#call + #meaning::SUFFIX)
+            }
+            None => {
+                let layout = self.pasted_layout(false, "{}default()");
+                quote!(::std::format!(#layout, #path))
+            }
+        };
+        let runtime = self.options.runtime.is_some().then(|| {
+            quote!(::std::format!(
+                "let runtime = <{} as statewise::Machine>::runtime();",
+                ::statewise::__private::short_name::<Self>()
+            ),)
+        });
+        let ops = self.with(Role::Op).map(|op| {
+            let (index, statement) = (op.index(), statement(op));
+            op.conditional(quote!(::statewise::Phase::Apply(#index, args) => [#statement].into(),))
+        });
+        let (invariants, measures, finals) = (
+            self.with(Role::Invariant).map(statement),
+            self.with(Role::Measure).map(statement),
+            self.finals().map(statement),
+        );
+        quote! {
+            fn rust(phase: ::statewise::Phase, drifts: bool) -> ::std::vec::Vec<::std::string::String> {
+                match phase {
+                    ::statewise::Phase::Init(args) => [#runtime ::std::format!("let mut machine = {};", #made)].into(),
+                    #(#ops)*
+                    ::statewise::Phase::Apply(..) => ::core::unreachable!(),
+                    ::statewise::Phase::Check => [#(#invariants),*].into(),
+                    ::statewise::Phase::Measure => [#(#measures),*].into(),
+                    ::statewise::Phase::Finish => [#(#finals),*].into(),
+                }
+            }
+        }
+    }
+
+    /// The block's generics, with what a generic machine must be able to do added to them.
+    fn generics(&self) -> syn::Generics {
+        let mut generics = self.item.generics.clone();
+        if !generics.params.is_empty() {
+            let bounds = &mut generics.make_where_clause().predicates;
+            let drawn = self
+                .steps()
+                .flat_map(|method| &method.parameters)
+                .filter(|parameter| parameter.source.is_none());
+            bounds.extend(
+                drawn
+                    .map(|parameter| &parameter.ty)
+                    .map(|ty| -> syn::WherePredicate { parse_quote!(#ty: ::statewise::Draw) }),
+            );
+            if self.with(Role::Init).next().is_none() {
+                bounds.push(parse_quote!(Self: ::core::default::Default));
+            }
+            if self.options.clone {
+                bounds.push(parse_quote!(Self: ::core::clone::Clone));
+            }
+        }
+        generics
+    }
+
+    pub fn emit(&self) -> TokenStream {
+        let (ty, generics) = (&self.item.self_ty, self.generics());
+        let (generics, _, bounds) = generics.split_for_impl();
+        // An enum numbers the operations, since `#[cfg]` may remove some of them.
+        let (variants, indices): (Vec<_>, Vec<_>) = self
+            .steps()
+            .map(|method| {
+                let index = method.index();
+                (
+                    method.conditional(quote!(#index)),
+                    method
+                        .conditional(quote!(const #index: usize = __Operations::#index as usize;)),
+                )
+            })
+            .unzip();
+        let guards = self.steps().filter_map(|method| {
+            let (name, this, when) = (
+                format_ident!("__statewise_when_{}", method.label()),
+                method.this,
+                method.when.as_ref()?,
+            );
+            Some(method.conditional(quote!(fn #name(&#this) -> bool { #when })))
+        });
+        let helpers = self.steps().map(Method::helpers);
+        let runtime = self.options.runtime.as_ref().map(runtime::build);
+        let (signature, choosing, running, pasting) =
+            (self.signature(), self.choosing(), self.running(), self.pasting());
+        quote! {
+            #[allow(unused, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::all, clippy::pedantic, clippy::nursery)]
+            const _: () = {
+                use ::statewise::__private::{ByLabel as _, ByNumber as _};
+
+                enum __Operations { #(#variants),* }
+                #(#indices)*
+
+                impl #generics #ty #bounds { #(#guards)* #(#helpers)* }
+
+                impl #generics ::statewise::Machine for #ty #bounds { #signature #runtime #choosing #running #pasting }
+            };
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! One marked method.
+
+use super::arguments::Parameter;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{
+    Attribute, Error, Expr, FnArg, Ident, ImplItemFn, Meta, Result, ReturnType, Signature, Token,
+    Type, parse_quote_spanned,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Op,
+    Init,
+    Invariant,
+    Measure,
+    Finally,
+}
+
+const ROLES: [(&str, Role); 5] = [
+    ("op", Role::Op),
+    ("init", Role::Init),
+    ("invariant", Role::Invariant),
+    ("measure", Role::Measure),
+    ("finally", Role::Finally),
+];
+
+pub struct Method {
+    pub role: Role,
+    pub name: Ident,
+    /// Its `#[cfg]` attributes, which the code that calls it needs too.
+    pub conditions: Vec<Attribute>,
+    /// The user's own `self`, since hygiene may tie the expressions in its attributes to it.
+    pub this: Token![self],
+    pub consumes: bool,
+    pub asyncness: Option<Token![async]>,
+    pub parameters: Vec<Parameter>,
+    pub output: Type,
+    pub when: Option<Expr>,
+    pub weight: Option<Expr>,
+}
+
+fn role_of(attribute: &Attribute) -> Option<(&'static str, Role)> {
+    ROLES.into_iter().find(|(name, _)| attribute.path().is_ident(name))
+}
+
+impl Method {
+    /// Takes our attributes off `function`, and reads them.
+    pub fn take(function: &mut ImplItemFn) -> Result<Option<Method>> {
+        let marks: Vec<_> =
+            function.attrs.extract_if(.., |attribute| role_of(attribute).is_some()).collect();
+        let signature = function.sig.clone();
+        let mut sources = Vec::new();
+        for input in &mut function.sig.inputs {
+            if let FnArg::Typed(input) = input {
+                sources.extend(
+                    input.attrs.extract_if(.., |attribute| attribute.path().is_ident("from")),
+                );
+            }
+        }
+        let (mark, (label, role)) = match (&marks[..], sources.first()) {
+            ([], None) => return Ok(None),
+            ([], Some(source)) => {
+                return Err(Error::new_spanned(
+                    source,
+                    "`#[from]` belongs to an operation: mark this method with `#[op]`",
+                ));
+            }
+            ([mark], _) => (mark, role_of(mark).expect("it was taken for having one")),
+            ([_, second, ..], _) => {
+                return Err(Error::new_spanned(
+                    second,
+                    "a method can have only one role: call it from a second method",
+                ));
+            }
+        };
+        check_signature(&signature, label, role)?;
+        let inputs = signature
+            .inputs
+            .iter()
+            .filter_map(|input| if let FnArg::Typed(input) = input { Some(input) } else { None });
+        let mut method = Method {
+            role,
+            conditions: function
+                .attrs
+                .iter()
+                .filter(|attribute| attribute.path().is_ident("cfg"))
+                .cloned()
+                .collect(),
+            this: signature
+                .receiver()
+                .map_or_else(Default::default, |receiver| receiver.self_token),
+            consumes: signature
+                .receiver()
+                .is_some_and(|receiver| !matches!(*receiver.ty, Type::Reference(_))),
+            asyncness: signature.asyncness,
+            parameters: inputs
+                .enumerate()
+                .map(|(index, input)| Parameter::new(index, input))
+                .collect::<Result<_>>()?,
+            output: match &signature.output {
+                ReturnType::Default => parse_quote_spanned!(signature.ident.span()=> ()),
+                ReturnType::Type(_, output) => (**output).clone(),
+            },
+            name: signature.ident,
+            when: None,
+            weight: None,
+        };
+        method.read_options(mark, label).map(|()| Some(method))
+    }
+
+    fn read_options(&mut self, mark: &Attribute, label: &str) -> Result<()> {
+        match &mark.meta {
+            Meta::Path(_) => Ok(()),
+            _ if self.role != Role::Op => {
+                Err(Error::new_spanned(mark, format!("`#[{label}]` has no options")))
+            }
+            _ => mark.parse_nested_meta(|meta| {
+                let option =
+                    match meta.path.to_token_stream().to_string().as_str() {
+                        "when" => &mut self.when,
+                        "weight" => &mut self.weight,
+                        _ => return Err(meta.error(
+                            "the options of `#[op]` are `when = CONDITION` and `weight = NUMBER`",
+                        )),
+                    };
+                match option.replace(meta.value()?.parse()?) {
+                    Some(_) => Err(meta.error("this option is given twice")),
+                    None => Ok(()),
+                }
+            }),
+        }
+    }
+}
+
+fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()> {
+    let borrowed = signature.receiver().map(|receiver| match &*receiver.ty {
+        Type::Reference(reference) => Some(reference.mutability.is_some()),
+        _ => None,
+    });
+    let receiver_span = signature.receiver().map_or(signature.ident.span(), Spanned::span);
+    let wrong_receiver = |wanted: &str| {
+        Err(Error::new(receiver_span, format!("a method with `#[{label}]` takes {wanted}")))
+    };
+    match (role, borrowed) {
+        (Role::Init, Some(_)) => return wrong_receiver("no `self`, and returns the new machine"),
+        (Role::Op, None | Some(None)) => return wrong_receiver("`&mut self` or `&self`"),
+        (Role::Invariant | Role::Measure, None | Some(None | Some(true))) => {
+            return wrong_receiver("`&self`, as it must not disturb the state");
+        }
+        (Role::Finally, None) => return wrong_receiver("`self`, `&mut self` or `&self`"),
+        _ => {}
+    }
+    if let Some(parameter) = signature.generics.type_params().next() {
+        return Err(Error::new_spanned(
+            parameter,
+            "statewise cannot choose a type: name one, or make the `impl` block generic",
+        ));
+    }
+    if let Some(extra) =
+        signature.inputs.iter().nth(1).filter(|_| !matches!(role, Role::Op | Role::Init))
+    {
+        return Err(Error::new_spanned(
+            extra,
+            format!("a method with `#[{label}]` has no arguments: only `#[op]` and `#[init]` do"),
+        ));
+    }
+    match (role, &signature.output, signature.asyncness) {
+        (Role::Measure, ReturnType::Default, _) => {
+            Err(Error::new_spanned(&signature.ident, "a measure returns a number or a label"))
+        }
+        (Role::Measure, _, Some(token)) => Err(Error::new_spanned(
+            token,
+            "a measure cannot be async: keep the number in the model",
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,255 @@
+//! Running a machine from a test.
+
+use crate::subject::Subject;
+use crate::watchdog::supervise;
+use crate::{Machine, Phase, panics, report};
+use statewise_engine::{
+    Confirmation, Ending, Failure, Fault, Host, Outcome, Progress, Scenario, Settings, Signature,
+    Stop, Trail, Verdict,
+};
+use statewise_store::Shelf;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+const DEFAULT_STEPS: u64 = 100_000;
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Where there is a time limit, shrinking a failure may take as long again, and at least this.
+const LEAST_SHRINK_TIME: Duration = Duration::from_secs(30);
+
+/// Replays the saved failures of `M`, searches for a new one, and saves what it finds.
+///
+/// The budget is 100,000 steps, cut off at 10 s. [`Check`] has the settings.
+///
+/// # Panics
+///
+/// Unless the machine passes. A failure is printed as Rust that can be pasted into a test.
+#[track_caller]
+pub fn check<M: Machine + 'static>() {
+    Check::<M>::new().assert();
+}
+
+/// A run of `M` with its settings.
+#[must_use = "nothing is tested until `.assert()` or `.run()`"]
+pub struct Check<M> {
+    seed: Option<u64>,
+    steps: Option<u64>,
+    time: Option<Duration>,
+    timeout: Option<Duration>,
+    machine: PhantomData<fn() -> M>,
+}
+
+struct TestHost {
+    start: Instant,
+    shelf: Option<Shelf>,
+    /// What is known of the run, should it hang.
+    steps: AtomicU64,
+    drafts: Mutex<Vec<Failure>>,
+}
+
+impl Host for TestHost {
+    fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    fn progress(&self, _: usize, progress: Progress) {
+        self.steps.store(progress.steps, Relaxed);
+    }
+
+    fn found(&self, draft: &Failure) {
+        self.shelf.iter().for_each(|shelf| shelf.save_draft(draft));
+        self.drafts.lock().expect("no holder panics").push(draft.clone());
+    }
+}
+
+impl<M: Machine + 'static> Default for Check<M> {
+    fn default() -> Self {
+        Check::new()
+    }
+}
+
+impl<M: Machine + 'static> Check<M> {
+    /// The default settings.
+    pub fn new() -> Self {
+        Check { seed: None, steps: None, time: None, timeout: None, machine: PhantomData }
+    }
+
+    /// The seed of every random choice. By default each run has a new one.
+    pub fn seed(self, seed: u64) -> Self {
+        Check { seed: Some(seed), ..self }
+    }
+
+    /// The most steps that the search takes. This lifts the default time limit.
+    pub fn steps(self, steps: u64) -> Self {
+        Check { steps: Some(steps), ..self }
+    }
+
+    /// The most time that the search takes. This lifts the default limit on steps.
+    pub fn time(self, time: Duration) -> Self {
+        Check { time: Some(time), ..self }
+    }
+
+    /// The time after which one step counts as hanging. The default is 10 s.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Check { timeout: Some(timeout), ..self }
+    }
+
+    /// Acts like [`check`]. The `STATEWISE_*` environment variables override the settings.
+    ///
+    /// # Panics
+    ///
+    /// Unless the machine passes.
+    #[track_caller]
+    pub fn assert(self) {
+        let name = std::any::type_name::<M>();
+        let mut shelf = Shelf::new(
+            &std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default(),
+            name,
+        );
+        let (scenarios, notes) =
+            match shelf.load(|subject| !name.ends_with(&format!("::{subject}"))) {
+                Ok(loaded) => loaded,
+                Err(error) => panic!("statewise {error}"),
+            };
+        let check = Check::from_environment().or(self);
+        let (mut outcome, host) = check.search(Some(shelf), scenarios);
+        outcome.notes.extend(notes);
+        if outcome.ending == Ending::Time && check.time.is_none() {
+            outcome.notes.push(report::cut_off(&outcome, DEFAULT_TIME));
+        }
+        let files = host.shelf.as_ref().map_or_else(Vec::new, |shelf| shelf.save(&mut outcome));
+        if outcome.verdict() != Verdict::Passed {
+            panic!("{}", report::complaint::<M>(&outcome, &files));
+        }
+        // `eprint!` would be captured, and never shown for a test that passes.
+        let _ = std::io::stderr().write_all(report::remarks::<M>(&outcome).as_bytes());
+    }
+
+    /// Searches until the first failure is shrunk, and touches no file. The `STATEWISE_*`
+    /// environment variables fill in what has not been set.
+    #[must_use = "look at the outcome, or call `.assert()`"]
+    #[track_caller]
+    pub fn run(self) -> Outcome {
+        self.or(Check::from_environment()).search(None, Vec::new()).0
+    }
+
+    #[track_caller]
+    fn from_environment() -> Self {
+        let number = |text: &str| text.replace(['_', ','], "").parse().ok();
+        let time = |text: &str| {
+            humantime::parse_duration(text).ok().or(number(text).map(Duration::from_secs))
+        };
+        Check {
+            seed: variable("STATEWISE_SEED", "a whole number", number),
+            steps: variable("STATEWISE_STEPS", "a whole number", number),
+            time: variable("STATEWISE_TIME", "a time such as 90s or 10m", time),
+            timeout: variable("STATEWISE_TIMEOUT", "a time such as 90s or 10m", time),
+            machine: PhantomData,
+        }
+    }
+
+    /// These settings, and `other`'s where there are none. Steps and time are one setting, the budget.
+    fn or(self, other: Self) -> Self {
+        let (steps, time) = if self.steps.is_some() || self.time.is_some() {
+            (self.steps, self.time)
+        } else {
+            (other.steps, other.time)
+        };
+        Check {
+            seed: self.seed.or(other.seed),
+            steps,
+            time,
+            timeout: self.timeout.or(other.timeout),
+            ..self
+        }
+    }
+
+    fn search(&self, shelf: Option<Shelf>, scenarios: Vec<Scenario>) -> (Outcome, Arc<TestHost>) {
+        let (steps, time) = match (self.steps, self.time) {
+            (None, None) => (Some(DEFAULT_STEPS), Some(DEFAULT_TIME)),
+            given => given,
+        };
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
+        let shrink_time = time.map(|time| time.max(LEAST_SHRINK_TIME));
+        let settings = Settings {
+            seed,
+            steps,
+            time,
+            shrink_time,
+            side_failures: shelf.is_some(),
+            scenarios,
+            ..Settings::default()
+        };
+        let host = Arc::new(TestHost {
+            start: Instant::now(),
+            shelf,
+            steps: AtomicU64::new(0),
+            drafts: Mutex::default(),
+        });
+        let (shared, timeout) = (host.clone(), self.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let searched = supervise(timeout, move |watch| {
+            statewise_engine::test(
+                |_| Ok(Subject::<M>::new(signature::<M>()?, watch)),
+                &settings,
+                &*shared,
+            )
+        });
+        let outcome = searched.unwrap_or_else(|trail| {
+            let mut outcome = Outcome::empty(seed, Ending::Failure);
+            outcome.steps = host.steps.load(Relaxed).max(trail.len() as u64);
+            outcome.failures = vec![hang::<M>(&trail, timeout)];
+            outcome.failures.append(&mut host.drafts.lock().expect("no holder panics"));
+            outcome
+        });
+        (outcome, host)
+    }
+}
+
+#[track_caller]
+fn variable<T>(name: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+    let text = std::env::var(name).ok().filter(|text| !text.is_empty())?;
+    let Some(value) = parse(text.trim()) else { panic!("{name} must be {kind}, and is {text:?}") };
+    Some(value)
+}
+
+fn signature<M: Machine>() -> Result<Signature, String> {
+    let signature = std::panic::catch_unwind(M::signature).map_err(|payload| {
+        match panics::blame_test("a `#[from]` or a weight", payload) {
+            Stop::Broken(reason) => reason,
+            other => format!("{other:?}"),
+        }
+    })?;
+    match signature.operations.iter().find(|op| !(0.0..f64::INFINITY).contains(&op.weight)) {
+        Some(op) => Err(format!("the weight of `{}` must be a number, 0 or more", op.name)),
+        None => Ok(signature),
+    }
+}
+
+/// Replays a sequence that hung. It is not shrunk, since each try could leave a thread spinning.
+fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Failure {
+    let signature = M::signature();
+    let message =
+        format!("it hangs: there was no end within {}", humantime::format_duration(timeout));
+    let mut failure = Failure::seen(
+        signature.steps(trail),
+        Fault { check: "timeout".into(), message, ..Fault::default() },
+    );
+    failure.script = report::script::<M>(&signature, trail, &[Phase::Check, Phase::Finish], false);
+    let scenarios =
+        [Scenario { name: "the sequence".into(), steps: failure.steps().to_vec(), draft: false }];
+    let replayed = supervise(timeout, move |watch| {
+        statewise_engine::replay(Subject::<M>::new(signature, watch), &scenarios, |_, _, _| {})
+    });
+    failure.confirmation = match replayed {
+        Err(again) if again.len() == trail.len() => Confirmation::Confirmed,
+        Err(again) => Confirmation::Differed(format!("it hung after {} steps", again.len())),
+        Ok(_) => Confirmation::Differed("nothing hung".into()),
+    };
+    failure
+}

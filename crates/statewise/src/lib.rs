@@ -1,0 +1,44 @@
+#![doc = include_str!("../../../docs/rust.md")]
+
+mod check;
+mod draw;
+pub mod generate;
+mod machine;
+#[allow(missing_docs, reason = "only the macros use most of it")]
+mod offer;
+mod panics;
+mod report;
+#[allow(missing_docs, reason = "only the macros use it")]
+mod results;
+mod runtime;
+mod subject;
+mod watchdog;
+
+pub use check::{Check, check};
+pub use draw::Draw;
+pub use machine::{Machine, Phase};
+pub use offer::nth;
+pub use runtime::Runtime;
+pub use statewise_engine::{Confirmation, Ending, Failure, Fault, Outcome, Step, Usage, Verdict};
+pub use statewise_macros::{Draw, machine};
+
+/// What an implementation of [`Machine`] or [`Draw`](trait@Draw) by hand is made of.
+pub mod parts {
+    pub use statewise_engine::{
+        Alphabet, Argument, Domain, Language, MeasureKind, Operation, Parameter, Rng, Signature,
+        Value,
+    };
+}
+
+/// For the code that the macros write.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::draw::derived::{field, nested, payload, variant};
+    pub use crate::offer::{
+        Answer, Argue, ByChoice, ByGenerator, Offer, Probe, Question, ViaDebug, ViaDraw,
+        ViaNothing, ViaPick, borrowed, made,
+    };
+    pub use crate::report::short_name;
+    pub use crate::results::{ByLabel, ByNumber, Constructed, Holds, Label, Returned, start};
+    pub use statewise_engine::hash_of;
+}

@@ -1,0 +1,293 @@
+//! What `#[from(…)]` may hold: a generator, or things to choose among.
+//!
+//! Which one it is, and whether a parameter's type can be drawn, is settled by method resolution:
+//! a method on a value is preferred to one of the same name on a reference to it.
+
+use crate::Draw;
+use crate::generate::Generator;
+use statewise_engine::{Domain, Value};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// Constant choices up to this many are listed once, instead of being walked at every step.
+const MOST_LISTED: usize = 4096;
+
+/// An iterator is cut off here, so that an endless one does not hang.
+const MOST_THINGS: usize = 1 << 24;
+
+/// Stands for the type `T` in method resolution.
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T> Probe<T> {
+    #[allow(clippy::new_without_default)]
+    #[inline(always)]
+    pub fn new() -> Self {
+        Probe(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn of(_: &T) -> Self {
+        Self::new()
+    }
+}
+
+/// What can be done with an argument of type `T`.
+pub struct Argue<T> {
+    /// Tells one thing from another.
+    describe: fn(&T) -> Value,
+    decode: fn(&Value) -> Option<T>,
+    to_rust: fn(&T) -> String,
+    drawable: bool,
+}
+
+impl<T> Argue<T> {
+    fn opaque(describe: fn(&T) -> Value) -> Self {
+        Argue { describe, decode: |_| None, to_rust: |_| String::new(), drawable: false }
+    }
+
+    /// `value` as a Rust expression, unless it can only be named by its position.
+    pub fn literal(&self, value: &Value, drifts: bool) -> Option<String> {
+        let steady = !drifts || value.choice().is_none();
+        (self.decode)(value.plain()).filter(|_| steady).map(|value| (self.to_rust)(&value))
+    }
+}
+
+pub trait ViaDraw<T: Draw>: Sized {
+    fn argue(self) -> Argue<T> {
+        Argue { describe: T::to_value, decode: T::from_value, to_rust: T::to_rust, drawable: true }
+    }
+
+    /// The argument, unless it is one of the existing things and must be taken from among them.
+    #[inline(always)]
+    fn decode(self, value: &Value) -> Option<T> {
+        if let Value::Pick(_) = value { None } else { T::from_value(value) }
+    }
+}
+
+impl<T: Draw> ViaDraw<T> for Probe<T> {}
+
+pub trait ViaDebug<T: Debug>: Sized {
+    fn argue(self) -> Argue<T> {
+        Argue::opaque(|thing| Value::Text(format!("{thing:?}")))
+    }
+}
+
+impl<T: Debug> ViaDebug<T> for &Probe<T> {}
+
+pub trait ViaNothing<T>: Sized {
+    fn argue(self) -> Argue<T> {
+        Argue::opaque(|_| Value::Null)
+    }
+}
+
+impl<T> ViaNothing<T> for &mut Probe<T> {}
+
+pub trait ViaPick<T>: Sized {
+    fn decode(self, _: &Value) -> Option<T> {
+        None
+    }
+}
+
+impl<T> ViaPick<T> for &Probe<T> {}
+
+pub enum Question {
+    /// The domain of a parameter that does not depend on the state.
+    Constant,
+    /// The same for a field, which cannot be chosen by position.
+    Nested,
+    Domain,
+    Things(Range<usize>),
+    Take(usize),
+}
+
+pub enum Answer<T> {
+    Domain(Domain),
+    Things(Vec<Value>),
+    Taken(Option<T>),
+}
+
+impl<T> Answer<T> {
+    pub fn fixed(self) -> Option<Domain> {
+        if let Answer::Domain(domain) = self { Some(domain) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn domain(self) -> Domain {
+        if let Answer::Domain(domain) = self { domain } else { Domain::empty() }
+    }
+
+    pub fn things(self) -> Vec<Value> {
+        if let Answer::Things(things) = self { things } else { Vec::new() }
+    }
+
+    pub fn taken(self) -> T {
+        if let Answer::Taken(Some(thing)) = self {
+            thing
+        } else {
+            crate::panics::misuse("the chosen argument is no longer on offer")
+        }
+    }
+}
+
+/// The value of the expression in `#[from(…)]`, for a parameter of type `T`.
+pub struct Offer<T, S>(Option<S>, PhantomData<T>);
+
+impl<T, S> Offer<T, S> {
+    #[inline(always)]
+    pub fn new(source: S) -> Self {
+        Offer(Some(source), PhantomData)
+    }
+}
+
+pub trait ByGenerator<T> {
+    fn answer(self, question: Question, argue: impl Fn() -> Argue<T>) -> Answer<T>;
+}
+
+impl<T, G: Generator<T>> ByGenerator<T> for Offer<T, G> {
+    #[inline(always)]
+    fn answer(self, question: Question, _: impl Fn() -> Argue<T>) -> Answer<T> {
+        match (self.0, question) {
+            (Some(generator), Question::Constant | Question::Nested | Question::Domain) => {
+                Answer::Domain(generator.domain())
+            }
+            _ => Answer::Taken(None),
+        }
+    }
+}
+
+pub trait ByChoice<T, S> {
+    fn answer(self, question: Question, argue: impl Fn() -> Argue<T>) -> Answer<T>
+    where
+        S: Choices<T>;
+}
+
+impl<T, S> ByChoice<T, S> for &mut Offer<T, S> {
+    fn answer(self, question: Question, argue: impl Fn() -> Argue<T>) -> Answer<T>
+    where
+        S: Choices<T>,
+    {
+        let Some(choices) = self.0.take() else { return Answer::Taken(None) };
+        let (mut items, argue) = (choices.items().take(MOST_THINGS), argue());
+        let describe = |item| (argue.describe)(&S::argument(item));
+        let count = match items.size_hint() {
+            (least, Some(most)) if least == most => Some(most),
+            _ => None,
+        };
+        match question {
+            Question::Nested => Answer::Domain(Domain::OneOf(items.map(describe).collect())),
+            Question::Constant if argue.drawable => {
+                let listed: Vec<_> = items.take(MOST_LISTED + 1).map(describe).collect();
+                if listed.len() > MOST_LISTED {
+                    Answer::Taken(None)
+                } else {
+                    Answer::Domain(Domain::OneOf(listed.into()))
+                }
+            }
+            Question::Constant => Answer::Taken(None),
+            Question::Domain => {
+                Answer::Domain(Domain::Things(count.unwrap_or_else(|| items.count())))
+            }
+            Question::Things(positions) => Answer::Things(
+                items.skip(positions.start).take(positions.len()).map(describe).collect(),
+            ),
+            Question::Take(position) => Answer::Taken(items.nth(position).map(S::argument)),
+        }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "an argument of type `{T}` cannot come from `{Self}`",
+    label = "this must be a range of `{T}`, a slice or an iterator of it, or a generator",
+    note = "items that are references are cloned, which needs `Clone`"
+)]
+pub trait Choices<T> {
+    type Item;
+    fn items(self) -> impl Iterator<Item = Self::Item>;
+    fn argument(item: Self::Item) -> T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, I: IntoIterator<Item: IntoArgument<T>>> Choices<T> for I {
+    type Item = I::Item;
+
+    fn items(self) -> impl Iterator<Item = I::Item> {
+        self.into_iter()
+    }
+
+    fn argument(item: I::Item) -> T {
+        item.into_argument()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "an argument of type `{T}` cannot come from items of type `{Self}`"
+)]
+pub trait IntoArgument<T> {
+    fn into_argument(self) -> T;
+}
+
+impl<T> IntoArgument<T> for T {
+    fn into_argument(self) -> T {
+        self
+    }
+}
+
+impl<T: Clone> IntoArgument<T> for &T {
+    fn into_argument(self) -> T {
+        self.clone()
+    }
+}
+
+impl IntoArgument<String> for &str {
+    fn into_argument(self) -> String {
+        self.to_owned()
+    }
+}
+
+impl IntoArgument<String> for &&str {
+    fn into_argument(self) -> String {
+        (*self).to_owned()
+    }
+}
+
+impl<T: Clone> IntoArgument<Vec<T>> for &[T] {
+    fn into_argument(self) -> Vec<T> {
+        self.to_vec()
+    }
+}
+
+/// The machine, for a `#[from]` that reads it.
+#[inline(always)]
+pub fn made<M>(machine: Option<&M>) -> &M {
+    if let Some(machine) = machine {
+        machine
+    } else {
+        crate::panics::misuse("there is no machine yet")
+    }
+}
+
+/// The expression `owned` for a parameter that takes it by `borrow`, which may be empty.
+pub fn borrowed(borrow: &str, owned: String) -> String {
+    // A range binds more loosely than a borrow.
+    if !borrow.is_empty() && owned.contains("..") {
+        format!("{borrow}({owned})")
+    } else {
+        format!("{borrow}{owned}")
+    }
+}
+
+/// The one of `choices` at `position`. A printed failure names a thing so if it has no literal.
+///
+/// # Panics
+///
+/// If there are not that many.
+#[track_caller]
+pub fn nth<T, S: Choices<T>>(choices: S, position: usize) -> T {
+    S::argument(
+        choices
+            .items()
+            .nth(position)
+            .expect("there are fewer choices than when the failure was found"),
+    )
+}

@@ -1,0 +1,142 @@
+//! What a test prints.
+
+use crate::{Machine, Phase};
+use statewise_engine::{
+    Confirmation, Ending, Failure, Outcome, Signature, Trail, counted, grouped, repeats,
+};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Equal steps become a loop from this many on.
+const SHORTEST_LOOP: usize = 3;
+
+const LIKELY_CAUSES: &str = "\
+The machine did not behave the same way twice. Likely causes:
+  - It keeps state in a static or a file that outlives a sequence.
+  - It depends on a clock, on random numbers, on threads, or on the order of a HashMap.
+  - With `#[machine(clone)]`, a clone shares something with its original, or drops something.";
+
+/// The name of `T` without its modules, as it is written where it is declared.
+pub fn short_name<T: ?Sized>() -> String {
+    let mut name = String::new();
+    for piece in std::any::type_name::<T>().replace("::{{closure}}", "").split("::") {
+        name.truncate(name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len());
+        name += piece;
+    }
+    name
+}
+
+/// Statements that repeat `trail`, and then the `checks`.
+pub(crate) fn script<M: Machine>(
+    signature: &Signature,
+    trail: &Trail,
+    checks: &[Phase],
+    drifts: bool,
+) -> String {
+    let mut steps = trail.iter();
+    let init = signature.init.and_then(|_| steps.next()).map_or(&[][..], |(_, args)| args);
+    let mut lines = M::rust(Phase::Init(init), drifts);
+    let steps: Vec<_> = steps
+        .map(|(op, args)| {
+            (
+                M::rust(Phase::Apply(op, args), drifts).join(" "),
+                signature.step(op, args).to_string(),
+            )
+        })
+        .collect();
+    lines.extend(repeats(&steps).map(|((code, step), times)| match times {
+        SHORTEST_LOOP.. => {
+            format!("for _ in 0..{times} {{ {code} }} // {step} × {}", grouped(times as u64))
+        }
+        _ => vec![code.as_str(); times].join("\n"),
+    }));
+    lines.extend(checks.iter().flat_map(|check| M::rust(*check, drifts)));
+    lines.join("\n")
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
+}
+
+fn listed(steps: &[String]) -> String {
+    let line = |(step, times): (&String, usize)| {
+        if times > 1 { format!("{step} × {}", grouped(times as u64)) } else { step.clone() }
+    };
+    indented(&repeats(steps).map(line).collect::<Vec<_>>().join("\n"))
+}
+
+fn failure(name: &str, failure: &Failure) -> Vec<String> {
+    let length = counted(failure.steps().len() as u64, "step");
+    let steps = || listed(&failure.steps().iter().map(ToString::to_string).collect::<Vec<_>>());
+    let message = failure.fault.message.clone();
+    match &failure.confirmation {
+        Confirmation::Confirmed => {
+            let whole = failure.shrunk || failure.scenario.is_some();
+            let heading = format!(
+                "{name} fails after {length}{}:",
+                if whole { "" } else { ", which are not fully shrunk" }
+            );
+            vec![heading, indented(&failure.script), message]
+        }
+        Confirmation::Differed(answer) => {
+            let heading = format!(
+                "{name} is inconclusive: it failed after {length}, but replayed from reset, {answer}."
+            );
+            vec![heading, steps(), message, LIKELY_CAUSES.into()]
+        }
+        Confirmation::Pending => vec![
+            format!("{name} failed after {length}, which were not replayed:"),
+            steps(),
+            message,
+        ],
+    }
+}
+
+/// Why a test does not pass. `files` says where each failure is saved.
+pub(crate) fn complaint<M>(outcome: &Outcome, files: &[Option<PathBuf>]) -> String {
+    let name = short_name::<M>();
+    let mut blocks = outcome.failures.first().map_or_else(Vec::new, |first| failure(&name, first));
+    match &outcome.ending {
+        Ending::Broken(error, steps) => {
+            blocks.push(format!("The test of {name} has a mistake of its own: {error}"));
+            blocks.extend((!steps.is_empty()).then(|| format!("The steps that led there:\n{}", listed(steps))));
+        }
+        Ending::NothingRan => blocks.push(format!("Nothing was tested: no operation of {name} could run. Look at each `when` and `#[from]`, and at the budget.")),
+        _ => {}
+    }
+    let mut lines = Vec::new();
+    for (index, file) in
+        files.iter().enumerate().filter_map(|(index, file)| Some((index, file.as_ref()?.display())))
+    {
+        lines.push(if index == 0 {
+            format!("Saved in {file}, which runs first next time.")
+        } else {
+            format!("A different failure is saved in {file}.")
+        });
+    }
+    lines.extend(outcome.notes.iter().map(|note| format!("Note: {note}.")));
+    lines.push(format!(
+        "{} run with STATEWISE_SEED={}.",
+        counted(outcome.steps, "step"),
+        outcome.seed
+    ));
+    blocks.push(lines.join("\n"));
+    blocks.join("\n\n")
+}
+
+pub(crate) fn cut_off(outcome: &Outcome, time: Duration) -> String {
+    format!(
+        "the search was cut off at {} s, after {}",
+        time.as_secs(),
+        counted(outcome.steps, "step")
+    )
+}
+
+/// What a test that passes should still say, one thing a line.
+pub(crate) fn remarks<M>(outcome: &Outcome) -> String {
+    let never_ran = outcome.never_ran().into_iter().map(|op| format!("`{op}` never ran"));
+    never_ran
+        .chain(outcome.notes.iter().cloned())
+        .map(|remark| format!("statewise: {}: {remark}\n", short_name::<M>()))
+        .collect()
+}
