@@ -38,7 +38,8 @@ pub struct Options {
     #[arg(long = "tester", global = true, value_delimiter = ',')]
     testers: Vec<Tester>,
     /// How many seeds to run
-    #[arg(long, global = true, default_value_t = 11, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, global = true, default_value_t = 11)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     pub seeds: u64,
     /// The lowest seed
     #[arg(long, global = true, default_value_t = 0)]

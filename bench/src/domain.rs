@@ -65,7 +65,8 @@ macro_rules! ranges {
                 self
             }
             fn hegel(self, case: &TestCase) -> $type {
-                case.draw(generators::integers::<$type>().min_value(self.start).max_value(self.end - 1))
+                let integers = generators::integers::<$type>();
+                case.draw(integers.min_value(self.start).max_value(self.end - 1))
             }
             fn chaos(self, source: &mut Source, label: &str) -> $type {
                 source.any_of(label, make::int_in(self))

@@ -145,12 +145,14 @@ macro_rules! subject {
                         name: stringify!($op),
                         enabled,
                         proptest: |$model| {
-                            (Just(()), $(Domain::<$type>::proptest(domain!($type $(in $range)? $(below $length)?))),*)
+                            $(let $arg = domain!($type $(in $range)? $(below $length)?);)*
+                            (Just(()), $(Domain::<$type>::proptest($arg)),*)
                                 .prop_map(|((), $($arg),*)| Step::$op($($arg),*))
                                 .boxed()
                         },
                         chaos: |$model, source| Step::$op($(
-                            domain!($type $(in $range)? $(below $length)?).chaos(source, stringify!($arg))
+                            domain!($type $(in $range)? $(below $length)?)
+                                .chaos(source, stringify!($arg))
                         ),*),
                         hegel: |machine, case| {
                             let $model = &machine.model;
@@ -207,7 +209,10 @@ macro_rules! subject {
                 fn run_statewise(task: &$crate::worker::Task) -> Option<u64> {
                     $crate::testers::statewise::run! {
                         task, $model, $real,
-                        { $($op($($arg: $type $(in ($range))? $(below ($length))?),*) $(when ($guard))?;)+ }
+                        {$(
+                            $op($($arg: $type $(in ($range))? $(below ($length))?),*)
+                            $(when ($guard))?;
+                        )+}
                         { $($measure: $Measure $reading)* }
                     }
                 }
@@ -219,7 +224,8 @@ macro_rules! subject {
             fn the_witness_fails_at_its_last_step() {
                 // Naming the witness here leaves this test out for a subject without one.
                 let operations = stringify!($($($witness_op)+)+);
-                assert!($crate::subject::fails_at_last_step::<Declared>(), "no failure after {operations}");
+                let fails = $crate::subject::fails_at_last_step::<Declared>();
+                assert!(fails, "no failure after {operations}");
             }
         )?
     };
