@@ -126,7 +126,8 @@ macro_rules! subject {
         }
 
         // Each block is pasted into several functions, and need not use all that they offer.
-        #[allow(unused_variables, unused_mut, clippy::unit_cmp, clippy::let_unit_value)]
+        #[allow(unused_variables, unused_mut, unused_braces)]
+        #[allow(clippy::unit_cmp, clippy::let_unit_value)]
         const _: () = {
             use $crate::domain::{Domain, domain};
             use $crate::subject::{Operation, Subject};
