@@ -58,7 +58,7 @@ pub struct Options {
 impl Options {
     pub fn testers(&self) -> impl Iterator<Item = Tester> {
         let all = Tester::value_variants().iter().copied();
-        all.filter(|tester| tester.is_built() && selects(&self.testers, tester))
+        all.filter(|tester| selects(&self.testers, tester))
     }
 }
 

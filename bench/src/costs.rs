@@ -53,24 +53,19 @@ pub fn speed_in_debug_build(options: &Options) -> Result<()> {
 }
 
 pub fn memory() -> Result<()> {
-    if Tester::Statewise.is_built() {
-        let run = run_correct_subject(Tester::Statewise, MEMORY_STEPS)?;
-        let megabytes = run.peak_kilobytes as f64 / 1024.0;
-        table::print(
-            "Memory of statewise with a growing measure",
-            &["Steps", "Peak, MB"],
-            [vec![count(Some(run.steps as f64)), format!("{megabytes:.1}")]],
-        );
-    }
+    let run = run_correct_subject(Tester::Statewise, MEMORY_STEPS)?;
+    let megabytes = run.peak_kilobytes as f64 / 1024.0;
+    table::print(
+        "Memory of statewise with a growing measure",
+        &["Steps", "Peak, MB"],
+        [vec![count(Some(run.steps as f64)), format!("{megabytes:.1}")]],
+    );
     Ok(())
 }
 
 pub fn build_time() -> Result<()> {
-    let mut rows = Vec::new();
-    if Tester::Statewise.is_built() {
-        let library = Path::new(PACKAGE).join("../crates/statewise");
-        rows.push(clean_build("statewise", &format!("statewise.path = {library:?}"))?);
-    }
+    let library = Path::new(PACKAGE).join("../crates/statewise");
+    let mut rows = vec![clean_build("statewise", &format!("statewise.path = {library:?}"))?];
     let peer = "proptest = '=1.12.0'\nproptest-state-machine = '=0.9.0'";
     rows.push(clean_build("proptest-state-machine", peer)?);
     table::print("Clean debug build", &["Tester", "CPU seconds"], rows);

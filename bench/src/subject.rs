@@ -22,7 +22,7 @@ pub trait Subject: Sized + 'static {
     /// The shortest failing sequence known.
     fn witness() -> Vec<Self::Step>;
     /// Returns the shrunk length, if statewise found a failure.
-    #[cfg(feature = "statewise")]
+
     fn run_statewise(task: &Task) -> Option<u64>;
 }
 
@@ -206,7 +206,7 @@ macro_rules! subject {
                     steps
                 }
 
-                #[cfg(feature = "statewise")]
+
                 fn run_statewise(task: &$crate::worker::Task) -> Option<u64> {
                     $crate::testers::statewise::run! {
                         task, $model, $real,

@@ -3,7 +3,6 @@
 mod chaos;
 mod hegel;
 mod proptest;
-#[cfg(feature = "statewise")]
 pub mod statewise;
 
 use crate::{meter, subject::Subject, worker::Task};
@@ -41,10 +40,6 @@ impl Tester {
     pub fn is_peer(self) -> bool {
         !matches!(self, Self::Statewise | Self::StatewiseNoMeasures)
     }
-
-    pub fn is_built(self) -> bool {
-        self.is_peer() || cfg!(feature = "statewise")
-    }
 }
 
 /// Returns the shrunk length, if the tester found a failure.
@@ -56,10 +51,7 @@ pub fn test<S: Subject>(task: &Task) -> Option<u64> {
         Tester::HegelLong => (hegel::check::<S>, Length::Long),
         Tester::Chaos => (chaos::check::<S>, Length::Default),
         Tester::ChaosLong => (chaos::check::<S>, Length::Long),
-        #[cfg(feature = "statewise")]
         Tester::Statewise | Tester::StatewiseNoMeasures => return S::run_statewise(task),
-        #[cfg(not(feature = "statewise"))]
-        Tester::Statewise | Tester::StatewiseNoMeasures => panic!("statewise is not built in"),
     };
     Some(repeat_until_failure(check, length, task.seed))
 }

@@ -3,6 +3,7 @@
 use crate::pace::Pace;
 use crate::runner::{Found, Kind, Runner};
 use crate::scenario::Replayed;
+use crate::search::Witnesses;
 use crate::shrink::shrink;
 use crate::{Confirmation, Failure, Scenario, Settings, Shortcuts, Stop, System};
 use std::collections::VecDeque;
@@ -16,6 +17,8 @@ const MOST_TRIES: usize = 4;
 pub(crate) struct Investigation<'a> {
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
+    /// What the search knew when it met the failure.
+    pub witnesses: Witnesses,
     settings: &'a Settings,
     /// Different failures that were met on the way.
     waiting: VecDeque<Found>,
@@ -30,6 +33,7 @@ impl<'a> Investigation<'a> {
             settings,
             waiting: VecDeque::new(),
             tried: Vec::new(),
+            witnesses: Witnesses::new(),
         }
     }
 
@@ -121,7 +125,7 @@ impl<'a> Investigation<'a> {
             self.report(runner.failure(&found, Confirmation::Confirmed));
         }
         loop {
-            let shrunk = shrink(runner, pace, &found, self.settings.shrink_time)?;
+            let shrunk = shrink(runner, pace, &found, &self.witnesses, self.settings.shrink_time)?;
             let replays = if shrunk.unsteady { WARY_REPLAYS } else { 1 };
             let mut answer = Ok(shrunk.found.clone());
             for _ in 0..replays {

@@ -120,7 +120,10 @@ fn search_to_end<S: System>(
         let at_reset = found.trail.is_empty() && !found.at_end;
         if !pace.known.contains(&found.kind()) {
             match pace.claim(&runner.tally, found.kind()) {
-                Ok(true) => investigation.investigate(runner, pace, found)?,
+                Ok(true) => {
+                    investigation.witnesses = search.witnesses();
+                    investigation.investigate(runner, pace, found)?;
+                }
                 Ok(false) => {}
                 Err(ending) => return Ok(ending),
             }

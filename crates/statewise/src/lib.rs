@@ -1,4 +1,4 @@
-#![doc = include_str!("../../../docs/rust.md")]
+#![doc = include_str!("../README.md")]
 
 mod check;
 mod draw;

@@ -44,14 +44,47 @@ pub(crate) fn script<M: Machine>(
             )
         })
         .collect();
-    lines.extend(repeats(&steps).map(|((code, step), times)| match times {
-        SHORTEST_LOOP.. => {
-            format!("for _ in 0..{times} {{ {code} }} // {step} × {}", grouped(times as u64))
-        }
-        _ => vec![code.as_str(); times].join("\n"),
-    }));
+    let mut rest = &steps[..];
+    while let [(code, step), ..] = rest {
+        let times = rest.iter().take_while(|(other, _)| other == code).count();
+        let (line, taken) = match counting(rest) {
+            _ if times >= SHORTEST_LOOP => (
+                format!("for _ in 0..{times} {{ {code} }} // {step} × {}", grouped(times as u64)),
+                times,
+            ),
+            Some(found) => found,
+            None => (code.clone(), 1),
+        };
+        lines.push(line);
+        rest = &rest[taken..];
+    }
     lines.extend(checks.iter().flat_map(|check| M::rust(*check, drifts)));
     lines.join("\n")
+}
+
+/// A loop for the first steps, and their number, if they differ only in an argument that counts up.
+fn counting(steps: &[(String, String)]) -> Option<(String, usize)> {
+    let first = &steps.first()?.0;
+    let (call, args) = first.strip_prefix("machine.")?.split_once('(')?;
+    let (args, end) = args.split_once(')')?;
+    let args: Vec<_> = args.split(", ").collect();
+    // Only plain numbers are sure to be whole arguments, and not part of a text.
+    let numbers: Vec<u128> = args.iter().map(|arg| arg.parse().ok()).collect::<Option<_>>()?;
+    numbers.iter().enumerate().find_map(|(index, start)| {
+        let with = |arg: &str| {
+            format!(
+                "machine.{call}({}){end}",
+                [&args[..index], &[arg], &args[index + 1..]].concat().join(", ")
+            )
+        };
+        let count = (*start..u128::MAX)
+            .zip(steps)
+            .take_while(|(number, (code, _))| *code == with(&number.to_string()))
+            .count();
+        (count >= 2 * SHORTEST_LOOP).then(|| {
+            (format!("for n in {start}..={} {{ {} }}", start + count as u128 - 1, with("n")), count)
+        })
+    })
 }
 
 fn indented(text: &str) -> String {

@@ -115,7 +115,7 @@ fn a_failure_that_does_not_replay_is_inconclusive() {
 fn a_program_that_snapshots_mislead_is_reached_by_replay() {
     // A hard link outside the folder stands for an inode number, which a file system may give out again.
     let program = r#"
-        [ -f data ] || { : >data; ln -f data "$HERE/link"; }
+        [ -f data ] || { sleep 0.03; : >data; ln -f data "$HERE/link"; }
         echo "$1" >>log; [ data -ef "$HERE/link" ]"#;
     let run = Project::new(program, "ops: { a: { run: a }, b: { run: b } }").test(100);
     run.exits(0).says("a restored state behaved unlike a replayed one");

@@ -1,24 +1,34 @@
 //! Learns what each operation does to each measure.
 
-use crate::Signature;
+use crate::{MeasureKind, Signature};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Effect {
-    pub rises: u64,
-    pub falls: u64,
+struct Counts {
+    rises: u64,
+    falls: u64,
     /// Falls that lost more than half of a sizeable value, as `clear` does.
-    pub collapses: u64,
+    collapses: u64,
 }
 
 /// Below this, losing half of a measure is an ordinary fall.
-const SIZEABLE: i64 = 4;
+const SIZEABLE: i64 = 3;
+
+/// What an operation does to a measure, in 64ths of its steps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effect {
+    pub rises: usize,
+    pub falls: usize,
+    /// Whether its falls tend to throw most of the measure away.
+    pub collapses: bool,
+}
 
 pub(super) struct Effects {
     /// The measures in the current state.
     pub current: Box<[i64]>,
+    kinds: Box<[MeasureKind]>,
     tries: Box<[u64]>,
     /// By operation, and within that by measure.
-    table: Box<[Effect]>,
+    table: Box<[Counts]>,
 }
 
 impl Effects {
@@ -26,8 +36,9 @@ impl Effects {
         let (ops, measures) = (signature.operations.len(), signature.measures.len());
         Effects {
             current: vec![0; measures].into(),
+            kinds: signature.measures.clone().into(),
             tries: vec![0; ops].into(),
-            table: vec![Effect::default(); ops * measures].into(),
+            table: vec![Counts::default(); ops * measures].into(),
         }
     }
 
@@ -44,12 +55,12 @@ impl Effects {
         while index < count {
             let (before, after) = (self.current[index], measures[index]);
             if before != after {
-                let effect = &mut self.table[op * count + index];
+                let counts = &mut self.table[op * count + index];
                 if after > before {
-                    effect.rises += 1;
+                    counts.rises += 1;
                 } else {
-                    effect.falls += 1;
-                    effect.collapses += (before >= SIZEABLE && after < before >> 1) as u64;
+                    counts.falls += 1;
+                    counts.collapses += (before >= SIZEABLE && after < (before + 1) >> 1) as u64;
                 }
                 self.current[index] = after;
                 changed = true;
@@ -59,8 +70,48 @@ impl Effects {
         changed
     }
 
-    /// How often `op` has been tried, and what it did to `measure`.
-    pub(super) fn of(&self, op: usize, measure: usize) -> (u64, Effect) {
-        (self.tries[op], self.table[op * self.current.len() + measure])
+    pub(super) fn is_tried(&self, op: usize) -> bool {
+        self.tries[op] > 0
     }
+
+    pub(super) fn of(&self, op: usize, measure: usize) -> Effect {
+        let (tries, counts) = (self.tries[op], self.table[op * self.current.len() + measure]);
+        let share = |count: u64| if count == 0 { 0 } else { (count * 64).div_ceil(tries) as usize };
+        Effect {
+            rises: share(counts.rises),
+            falls: share(counts.falls),
+            collapses: counts.collapses * 4 > counts.falls,
+        }
+    }
+
+    /// What has been learnt about steering by each measure.
+    pub(super) fn survey(&self, ops: &[usize]) -> Survey {
+        let mut survey = Survey::default();
+        for (measure, kind) in self.kinds.iter().enumerate() {
+            let effects = || ops.iter().map(|op| self.of(*op, measure));
+            if effects().all(|effect| effect.rises + effect.falls == 0) {
+                continue;
+            }
+            let steady = |effect: Effect| {
+                !effect.collapses
+                    && (effect.rises > 2 * effect.falls
+                        || effect.falls > 2 * effect.rises && self.current[measure] < 0)
+            };
+            if *kind == MeasureKind::Number && effects().any(steady) {
+                survey.climbable.push(measure);
+            } else {
+                survey.slippery += 1;
+            }
+        }
+        survey
+    }
+}
+
+/// The measures that have been seen to move.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Those that repeating an operation drives on.
+    pub climbable: Vec<usize>,
+    /// How many others there are. Progress in them is kept only by returning to it.
+    pub slippery: usize,
 }

@@ -6,19 +6,22 @@ mod climb;
 mod draw;
 mod effects;
 mod mood;
+mod revisit;
 mod sweep;
 mod walk;
 mod wander;
 
-pub(crate) use archive::Witness;
+pub(crate) use archive::{Witness, Witnesses, cell_of};
 
 use crate::pace::Pace;
 use crate::runner::{Found, Runner};
-use crate::{Ending, Rng, Signature, Stop, System};
+use crate::{Ending, Rng, Signature, Stop, System, Tally};
 use walk::{Halt, Walk};
 
 /// No sequence grows past this, which bounds memory however long the run.
 const LONGEST: usize = 1 << 15;
+
+const TYPICAL_EPISODE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lane {
@@ -39,6 +42,7 @@ pub(crate) struct Search<S: System> {
     mood: mood::Mood,
     drawer: draw::Drawer,
     effects: effects::Effects,
+    survey: effects::Survey,
     archive: archive::Archive<S>,
     wander: wander::Wander,
     climb: climb::Climb,
@@ -57,7 +61,8 @@ impl<S: System> Search<S> {
             drawer: draw::Drawer::new(signature),
             effects: effects::Effects::new(signature),
             archive: archive::Archive::new(signature),
-            wander: wander::Wander::new(signature),
+            wander: wander::Wander::default(),
+            survey: effects::Survey::default(),
             climb: climb::Climb::new(signature),
             sweep: sweeps.then(sweep::Sweep::default),
             spent: [0; LANES.len()],
@@ -68,6 +73,11 @@ impl<S: System> Search<S> {
     /// Whether any operation but the constructor has been tested.
     pub(crate) fn has_run_a_step(&self) -> bool {
         self.has_run_a_step
+    }
+
+    /// The shortest known way to each cell.
+    pub(crate) fn witnesses(&self) -> Witnesses {
+        self.archive.witnesses()
     }
 
     /// Searches until a sequence fails or the search must end.
@@ -84,6 +94,7 @@ impl<S: System> Search<S> {
                 self.archive.adopt(witness);
             }
             let lane = self.next_lane();
+            let share = self.share(lane);
             let before = runner.tally.effort;
             let mut walk = Walk { search: self, runner, pace };
             let result = match lane {
@@ -94,7 +105,7 @@ impl<S: System> Search<S> {
             };
             let result = result.and_then(|()| walk.finish());
             self.archive.close_episode(&runner.trail, pace.is_shared().then_some(&mut pace.outbox));
-            self.spent[lane as usize] += 1 + (runner.tally.effort - before) * 16 / self.share(lane);
+            self.spent[lane as usize] += charge(runner.tally.effort - before, share);
             let Err(halt) = result else { continue };
             return match *halt {
                 Halt::Over(ending) => Ok(Err(ending)),
@@ -106,30 +117,44 @@ impl<S: System> Search<S> {
         }
     }
 
+    /// The lane's share of the effort, against the others'.
     fn share(&self, lane: Lane) -> u64 {
+        let effects::Survey { climbable, slippery } = &self.survey;
         match lane {
-            Lane::Wander => 4,
-            Lane::Climb => 4,
-            Lane::Revisit => 2,
-            Lane::Sweep => 4,
+            Lane::Wander => 16,
+            Lane::Climb if climbable.is_empty() => 0,
+            Lane::Climb if climbable.iter().all(|measure| self.climb.is_bounded(*measure)) => 6,
+            Lane::Climb => 16,
+            // A state that climbing reaches anyway is hardly worth a replay.
+            Lane::Revisit if *slippery > 0 => 32,
+            Lane::Revisit => [0, 1, 8][climbable.len().min(2)],
+            Lane::Sweep => self.sweep.as_ref().map_or(0, |_| 8),
         }
     }
 
     fn next_lane(&mut self) -> Lane {
-        if self.wander.is_opening() {
+        if self.wander.is_opening::<S>(self.mood.ops.len()) {
             return Lane::Wander;
         }
-        let open = |lane: &Lane| match lane {
-            Lane::Wander => true,
-            Lane::Climb => self.climb.has_goals(),
-            Lane::Revisit => self.archive.len() > 1,
-            Lane::Sweep => self.sweep.is_some(),
+        self.survey = self.effects.survey(&self.mood.ops);
+        let shares = LANES.map(|lane| self.share(lane));
+        // Each lane is charged for an episode in advance, so that a small share also means a late start.
+        let due = |index: &usize| {
+            self.spent[*index] + charge(TYPICAL_EPISODE * Tally::STEP, shares[*index])
         };
-        let lane = LANES.into_iter().filter(open).min_by_key(|lane| self.spent[*lane as usize]);
-        let lane = lane.unwrap_or(Lane::Wander);
+        let next = (0..LANES.len()).filter(|index| shares[*index] > 0).min_by_key(due).unwrap_or(0);
         // A lane that opens late must not make up for lost time all at once.
-        let level = self.spent[lane as usize];
-        self.spent.iter_mut().for_each(|spent| *spent = level.max(*spent));
-        lane
+        let level = self.spent[next];
+        self.spent
+            .iter_mut()
+            .zip(shares)
+            .filter(|(_, share)| *share == 0)
+            .for_each(|(spent, _)| *spent = level.max(*spent));
+        LANES[next]
     }
+}
+
+/// What `effort` costs a lane that has this `share`.
+fn charge(effort: u64, share: u64) -> u64 {
+    1 + effort * 16 / share
 }

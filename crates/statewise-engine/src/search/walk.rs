@@ -1,11 +1,10 @@
 //! The moves that all episodes are made of.
 
 use super::archive::Witness;
-use super::draw::Site;
 use super::{LONGEST, Search};
 use crate::pace::Pace;
 use crate::runner::{Runner, Saved};
-use crate::{Domain, Ending, Stop, System, Value};
+use crate::{Domain, Ending, Stop, System, Tally, Value};
 
 /// Earlier arguments can empty a later one's domain, so an operation gets several draws.
 const DRAWS_BEFORE_GIVING_UP: usize = 8;
@@ -50,8 +49,9 @@ impl<S: System> Walk<'_, '_, S> {
     pub(super) fn restart(&mut self) -> Go<()> {
         self.keep_pace()?;
         self.runner.reset()?;
-        self.search.drawer.recall(&self.runner.trail, &mut self.search.rng);
+        self.search.drawer.recall(&self.runner.trail);
         if let Some(init) = self.runner.signature.init {
+            self.search.drawer.habits.begin(&mut self.search.rng, super::draw::Temper::Odd, 16);
             if !(0..DRAWS_BEFORE_GIVING_UP)
                 .try_fold(false, |drawn, _| Go::Ok(drawn || self.draw_args(init)?))?
             {
@@ -83,7 +83,7 @@ impl<S: System> Walk<'_, '_, S> {
         if self.runner.awaits_init() {
             return self.restart().map(|()| false);
         }
-        self.search.drawer.recall(&self.runner.trail, &mut self.search.rng);
+        self.search.drawer.recall(&self.runner.trail);
         self.arrive();
         Ok(reached)
     }
@@ -120,11 +120,20 @@ impl<S: System> Walk<'_, '_, S> {
                 return Ok(true);
             }
         }
-        let count = self.search.mood.ops().len();
+        // This mood is stuck, so the rest of the stretch does without it.
+        self.search.mood.set(|_| 1);
+        let count = self.search.mood.ops.len();
         let first = self.search.rng.below(count);
-        for turn in 0..count * DRAWS_BEFORE_GIVING_UP {
-            self.search.drawer.restyle();
-            if self.try_op(self.search.mood.ops()[(first + turn) % count])? {
+        for turn in 0..count * (1 + DRAWS_BEFORE_GIVING_UP) {
+            self.search.drawer.habits.restyle();
+            let search = &mut *self.search;
+            // The user's weights get their chance before every operation does.
+            let op = if turn < count {
+                search.mood.choose(&mut search.rng)
+            } else {
+                search.mood.ops[(first + turn) % count]
+            };
+            if self.try_op(op)? {
                 return Ok(true);
             }
         }
@@ -160,7 +169,7 @@ impl<S: System> Walk<'_, '_, S> {
         }
         let measures = &*self.runner.system.view().measures;
         if search.effects.learn(op, measures) {
-            search.archive.enter(measures, self.runner.trail.len());
+            search.archive.advance(op, measures, self.runner.trail.len());
         }
         Ok(true)
     }
@@ -169,21 +178,12 @@ impl<S: System> Walk<'_, '_, S> {
     fn draw_args(&mut self, op: usize) -> Go<bool> {
         let (mut slot, end) = self.search.drawer.slots(op);
         while slot < end {
-            let (search, runner) = (&mut *self.search, &mut *self.runner);
-            let mut site = Site {
-                rng: &mut search.rng,
-                trail: &runner.trail,
-                measures: &runner.system.view().measures,
-            };
-            let value = match search.drawer.draw_fixed(slot, &mut site) {
+            let value = match self.draw(slot, None) {
                 Some(value) => value,
-                None => match self.draw_dependent(op, slot)? {
-                    Some(value) => value,
-                    None => {
-                        self.runner.trail.drop_pending();
-                        self.search.drawer.forget_pending(op, slot);
-                        return Ok(false);
-                    }
+                None => match self.draw_dependent(op, slot) {
+                    Ok(Some(value)) => value,
+                    Ok(None) => return Ok(false),
+                    Err(stop) => return Err(stop.into()),
                 },
             };
             self.search.drawer.remember(slot, self.runner.trail.args.len());
@@ -193,23 +193,36 @@ impl<S: System> Walk<'_, '_, S> {
         Ok(true)
     }
 
-    fn draw_dependent(&mut self, op: usize, slot: usize) -> Go<Option<Value>> {
-        let (search, runner) = (&mut *self.search, &mut *self.runner);
-        let domain = runner.domain(op)?;
+    #[inline(always)]
+    fn draw(&mut self, slot: usize, domain: Option<&Domain>) -> Option<Value> {
+        let search = &mut *self.search;
+        search.drawer.draw(
+            slot,
+            domain,
+            &mut search.rng,
+            self.runner.trail.args.as_slice(),
+            &search.effects.current,
+        )
+    }
+
+    /// Without a value, the step is not taken.
+    fn draw_dependent(&mut self, op: usize, slot: usize) -> Result<Option<Value>, Stop> {
+        let domain = self.runner.domain(op)?;
         if domain.is_empty() {
+            self.runner.trail.drop_pending();
+            self.search.drawer.forget_from(self.runner.trail.args.len());
             return Ok(None);
         }
-        let mut site = Site {
-            rng: &mut search.rng,
-            trail: &runner.trail,
-            measures: &runner.system.view().measures,
-        };
-        Ok(Some(match domain {
-            Domain::Things(count) => {
-                let position = search.drawer.draw_position(slot, count, &mut site);
-                runner.pick(op, position)?
+        match (self.draw(slot, Some(&domain)), &domain) {
+            (Some(Value::Int(position)), Domain::Things(_)) => {
+                self.runner.pick(op, position as usize).map(Some)
             }
-            domain => search.drawer.draw(slot, &domain, &mut site),
-        }))
+            (value, _) => Ok(value),
+        }
+    }
+
+    /// The effort so far, in real steps.
+    pub(super) fn steps_so_far(&self) -> usize {
+        (self.runner.tally.effort / Tally::STEP) as usize
     }
 }

@@ -1,36 +1,50 @@
-//! Episodes of random stretches: from reset, or from a rarely tried state.
+//! Episodes of random stretches from reset.
 
 use super::LONGEST;
+use super::draw::Temper;
 use super::walk::{Go, Walk};
-use crate::{Ending, Signature, System, Tally};
+use crate::{Ending, System};
 
-/// The length of the shortest episode from reset, for each operation that there is.
-const STEPS_PER_OPERATION: usize = 4;
+/// The shortest episode has this many steps, and this many more for each operation.
+const BASE_LENGTH: usize = 24;
+const LENGTH_PER_OPERATION: usize = 4;
 
-/// A state with this many steps behind it is no longer worth going on from.
-const WELL_TRODDEN: u64 = 64;
+/// The even temper finds most shallow faults soonest, and what it has not found is rare. So odd
+/// stretches set in over about this many steps, until they are three of four.
+const ONSET_OF_ODDNESS: usize = 800;
+
+/// By this many steps chance has paired the operations well enough, and choosing with care only costs time.
+const CAREFUL_STEPS: usize = 4096;
+
+/// The weight of an operation about which nothing is known.
+const NEUTRAL: usize = 16;
+
+/// In the even temper, a state grows this much for each [`NEUTRAL`] that it shrinks.
+const GROWTH: usize = 28;
 
 pub(super) struct Wander {
-    /// How many operations have been tried from reset.
-    opened: usize,
-    operations: usize,
+    /// How many episodes there have been. The first few each start with another operation.
+    episodes: usize,
     /// Knuth's state for Luby's schedule 1 1 2 1 1 2 4…, which gives each length equal effort.
     luby: (usize, usize),
 }
 
+impl Default for Wander {
+    fn default() -> Wander {
+        Wander { episodes: 0, luby: (1, 1) }
+    }
+}
+
 impl Wander {
-    pub(super) fn new(signature: &Signature) -> Wander {
-        let operations = super::mood::Mood::new(signature).ops().len();
-        Wander { opened: 0, operations, luby: (1, 1) }
+    /// Whether each operation is still to be tried from reset before anything else. Only dear
+    /// steps are worth it: the failures that it finds need no shrinking.
+    pub(super) fn is_opening<S: System>(&self, operations: usize) -> bool {
+        self.episodes == 0 || S::DEAR_STEPS && self.episodes < operations
     }
 
-    pub(super) fn is_opening(&self) -> bool {
-        self.opened < self.operations.max(1)
-    }
-
-    fn next_length(&mut self) -> usize {
+    fn next_length(&mut self, operations: usize) -> usize {
         let (round, size) = self.luby;
-        let length = size * STEPS_PER_OPERATION * self.operations.clamp(3, 16);
+        let length = size * (BASE_LENGTH + LENGTH_PER_OPERATION * operations.min(16));
         let grown = round & round.wrapping_neg() == size || length >= LONGEST;
         self.luby = if grown { (round + 1, 1) } else { (round, size * 2) };
         length
@@ -39,37 +53,58 @@ impl Wander {
 
 impl<S: System> Walk<'_, '_, S> {
     pub(super) fn wander(&mut self) -> Go<()> {
-        let opening = self.search.wander.is_opening().then_some(self.search.wander.opened);
-        self.search.wander.opened += 1;
+        let (operations, episode) = (self.search.mood.ops.len(), self.search.wander.episodes);
+        let opening = S::DEAR_STEPS && self.search.wander.is_opening::<S>(operations);
+        self.search.wander.episodes += 1;
         self.restart()?;
-        if self.search.mood.ops().is_empty() {
+        if operations == 0 {
             return Err(Ending::NothingRan.into());
         }
-        if let Some(index) = opening {
-            return self.try_op(self.search.mood.ops()[index]).map(drop);
+        if episode < operations {
+            self.try_op(self.search.mood.ops[episode])?;
         }
-        let (start, length) = (self.runner.trail.len(), self.search.wander.next_length());
-        self.roam(length)?;
-        // Without a constructor's arguments to vary, a dead end at reset stays one.
-        if start == 0 && self.runner.trail.is_empty() && !self.search.has_run_a_step {
-            return Err(Ending::NothingRan.into());
+        if opening {
+            return Ok(());
         }
-        // An episode that could take no step must still bring the end of the run nearer.
+        let length = self.search.wander.next_length(operations);
+        let can_fill = episode > 1 && !self.search.survey.climbable.is_empty();
+        match self.search.rng.below(16) {
+            0..5 if can_fill => self.tide(length)?,
+            // Some faults need a state that has hardly been touched.
+            5..9 if episode > operations + 4 => {
+                let length = 1 + self.search.rng.below(2 * operations);
+                self.roam(length, true)?;
+            }
+            _ => drop(self.roam(length, true)?),
+        }
         if self.runner.trail.is_empty() {
+            // Without a constructor's arguments to vary, a dead end at reset stays one.
+            if !self.search.has_run_a_step {
+                return Err(Ending::NothingRan.into());
+            }
             self.runner.tally.effort += 1;
         }
         Ok(())
     }
 
-    /// Takes up to `length` steps, in a few stretches with a mood each.
-    pub(super) fn roam(&mut self, length: usize) -> Go<bool> {
+    /// Takes up to `length` steps, in stretches with a mood each. Unless it `may_collapse` the
+    /// state, it keeps what has been built. Returns false at a dead end.
+    pub(super) fn roam(&mut self, length: usize, may_collapse: bool) -> Go<bool> {
         let mut left = length;
         while left > 0 {
-            let search = &mut *self.search;
-            let count = if search.rng.one_in(2) { left } else { 1 + search.rng.below(left) };
-            search.mood.shuffle(&mut search.rng, |_| 1);
-            search.drawer.begin_stretch(&mut search.rng, length);
-            if !self.stretch(count)? {
+            let so_far = self.steps_so_far();
+            let rng = &mut self.search.rng;
+            let odd = rng.below(so_far + ONSET_OF_ODDNESS) < so_far * 3 / 4;
+            // Early stretches are short, so that what is learnt soon takes effect.
+            let most = if odd { left } else { left.min(4 + so_far / 2) };
+            let count = if rng.one_in(2) { most } else { 1 + rng.below(most) };
+            let went_on = if odd && count > 16 && rng.one_in(12) {
+                self.cycle(count)?
+            } else {
+                self.set_mood(if odd { Temper::Odd } else { Temper::Even }, length, may_collapse);
+                self.stretch(count)?
+            };
+            if !went_on {
                 return Ok(false);
             }
             left -= count;
@@ -77,38 +112,60 @@ impl<S: System> Walk<'_, '_, S> {
         Ok(true)
     }
 
-    pub(super) fn revisit(&mut self) -> Go<()> {
-        // Replay must stay a small part of the run.
-        let reach = (self.runner.tally.effort / Tally::STEP / 4) as usize + 16;
+    /// Weighs the operations so that the state tends to grow, since most faults need some to work on.
+    pub(super) fn set_mood(&mut self, temper: Temper, length: usize, may_collapse: bool) {
+        let young = self.steps_so_far() < CAREFUL_STEPS;
         let search = &mut *self.search;
-        let Some(cell) = search.archive.choose(&mut search.rng, reach) else {
-            return self.wander();
-        };
-        let Some(witness) = cell.witness.clone() else { return self.wander() };
-        let (turn, saved) = (cell.returns, cell.saved.take());
-        cell.returns += 1;
-
-        let reached = self.return_to(&witness, saved.as_ref());
-        let saved = saved.or_else(|| matches!(reached, Ok(true)).then(|| self.runner.save())?);
-        self.search.archive.store(&witness, saved);
-        reached?;
-
-        // Successive returns go through the operations and their few inputs in turn.
-        let search = &mut *self.search;
-        let ops = search.mood.ops();
-        let (op, round) = (ops[turn % ops.len()], turn / ops.len());
-        search.mood.shuffle(&mut search.rng, |_| 1);
-        search.drawer.begin_stretch(&mut search.rng, witness.len + 1);
-        search.drawer.turn = Some(round);
-        let first = self.try_op(op);
-        self.search.drawer.turn = None;
-        first?;
-
-        let mut left = witness.len.max(2 * self.search.mood.ops().len()).max(4);
-        while left > 0 && self.stretch(1)? {
-            let trodden = self.search.archive.visits() > WELL_TRODDEN * (turn as u64 + 1);
-            left = left.saturating_sub(if trodden { 4 } else { 1 });
+        let (effects, rng, ops) = (&search.effects, &mut search.rng, &search.mood.ops);
+        if young {
+            search.survey = effects.survey(ops);
         }
-        Ok(())
+        let measure =
+            (!search.survey.climbable.is_empty()).then(|| *rng.choose(&search.survey.climbable));
+        let effect = |op: usize| measure.map(|measure| effects.of(op, measure)).unwrap_or_default();
+        let (mut rises, mut falls) = (1, 0);
+        for op in ops {
+            let effect = effect(*op);
+            (rises, falls) =
+                (rises + effect.rises, falls + if effect.collapses { 0 } else { effect.falls });
+            search.drawer.habits.makes[*op] = if measure.is_some() {
+                effect.rises > effect.falls || !effects.is_tried(*op)
+            } else {
+                rng.one_in(3)
+            };
+        }
+        let (growth, collapse) = match temper {
+            Temper::Odd => (*rng.choose(&[0, 16, 32, 64]), *rng.choose(&[0, 2, NEUTRAL])),
+            _ => (GROWTH, NEUTRAL / 2),
+        };
+        let boost = (growth * falls / rises).clamp(NEUTRAL, 8 * NEUTRAL);
+        let factor = |op| match effect(op) {
+            effect if effect.collapses => collapse * usize::from(may_collapse),
+            effect if effect.rises > effect.falls => boost,
+            _ => NEUTRAL,
+        };
+        if temper == Temper::Odd {
+            search.mood.shuffle(rng, factor)
+        } else {
+            search.mood.set(factor)
+        }
+        search.drawer.habits.begin(rng, temper, length);
+        search.drawer.habits.size = measure;
+        search.mood.varies = young && temper == Temper::Even;
+    }
+
+    /// Repeats a few operations in a fixed order, which wears out counters, free lists and logs.
+    fn cycle(&mut self, count: usize) -> Go<bool> {
+        self.set_mood(Temper::Odd, count, false);
+        let search = &mut *self.search;
+        let motif: Vec<_> =
+            (0..1 + search.rng.below(3)).map(|_| search.mood.choose(&mut search.rng)).collect();
+        for op in motif.iter().cycle().take(count - count / 8) {
+            if self.runner.trail.len() >= LONGEST || !self.try_op(*op)? && !self.any_step()? {
+                return Ok(false);
+            }
+        }
+        self.set_mood(Temper::Even, count, true);
+        self.stretch(count / 8)
     }
 }

@@ -6,7 +6,8 @@ use super::simpler::rank;
 use crate::hash::mix;
 use crate::pace::Pace;
 use crate::runner::{Fit, Found, Kind, Runner};
-use crate::{Domain, Stop, System, Tally, Value, hash_of};
+use crate::search::cell_of;
+use crate::{Domain, Stop, System, Tally, Trail, Value, hash_of};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -22,6 +23,8 @@ const END: u64 = u64::MAX;
 
 pub(super) enum Halt {
     OutOfAllowance,
+    /// The sequence as it was found has passed.
+    DoesNotFail,
     Stopped(Stop),
 }
 
@@ -42,6 +45,25 @@ pub(super) struct Call {
     pub domains: Vec<Domain>,
     /// A hash of what could be observed of the state before it.
     pub view: u64,
+    /// The cell of that state.
+    pub cell: u64,
+    /// Whether it changed what could be observed.
+    pub moves: bool,
+}
+
+impl Call {
+    /// The steps of `trail`, without what only a run can tell.
+    pub(super) fn all_of(trail: &Trail) -> impl Iterator<Item = Call> {
+        trail.iter().enumerate().map(|(id, (op, args))| Call {
+            id,
+            op,
+            args: args.to_vec(),
+            domains: Vec::new(),
+            view: 0,
+            cell: 0,
+            moves: false,
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +81,9 @@ pub(super) struct Gate<'a, 'p, S: System> {
     /// The tree of prefixes: what each prefix that has run did at its last step, by its hash.
     verdicts: HashMap<u64, Verdict>,
     accepted: usize,
+    inspected: bool,
+    /// Whether random changes have helped.
+    pub jiggled: bool,
     last_effort: u64,
     deadline: Option<Duration>,
     unsteady: bool,
@@ -75,16 +100,11 @@ fn size(calls: &[Call]) -> (usize, usize, Vec<u128>) {
     (calls.len(), ranks.len(), ranks)
 }
 
-/// Extends the hash of a prefix by a step. A choice counts as its origin or place, not its value.
+/// Extends the hash of a prefix by a step. A thing with an origin counts as that, since its value may drift.
 fn extend(prefix: u64, op: usize, args: &[Value]) -> u64 {
     args.iter().fold(mix(prefix, op as u64), |hash, arg| match arg.choice() {
-        Some(choice) => mix(
-            hash,
-            choice
-                .origin
-                .map_or_else(|| hash_of(&(arg, choice.position)), |origin| hash_of(&origin)),
-        ),
-        None => mix(hash, hash_of(arg)),
+        Some(choice) if choice.origin.is_some() => mix(hash, hash_of(&choice)),
+        choice => mix(hash, hash_of(&(arg, choice))),
     })
 }
 
@@ -111,7 +131,9 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
     ) -> Self {
         let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_STEP * found.trail.len() as u64;
         Gate {
-            best: Vec::new(),
+            best: Call::all_of(&found.trail).collect(),
+            inspected: false,
+            jiggled: false,
             found: found.clone(),
             kind: found.kind(),
             verdicts: HashMap::new(),
@@ -125,23 +147,17 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         }
     }
 
-    /// Runs the failure as it was found, to learn its domains and states.
-    pub(super) fn start(&mut self) -> Result<(), Halt> {
-        let call = |(id, (op, args)): (usize, (usize, &[Value]))| Call {
-            id,
-            op,
-            args: args.to_vec(),
-            domains: Vec::new(),
-            view: 0,
-        };
-        let calls: Vec<_> = self.found.trail.iter().enumerate().map(call).collect();
-        self.best = calls.clone();
-        match self.run(&calls)? {
-            (executed, Some(found)) if found.kind() == self.kind => {
-                (self.best, self.found) = (executed, found)
+    /// Makes sure that the best has its domains and views, which only a run here gives it.
+    pub(super) fn inspect(&mut self) -> Result<(), Halt> {
+        if self.accepted == 0 && !self.inspected {
+            match self.run(&self.best.clone())? {
+                (executed, Some(found)) if found.kind() == self.kind => {
+                    (self.best, self.found) = (executed, found)
+                }
+                _ => return Err(Halt::DoesNotFail),
             }
-            _ => (self.best, self.unsteady) = (Vec::new(), true),
         }
+        self.inspected = true;
         Ok(())
     }
 
@@ -162,8 +178,9 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
 
     /// Makes `candidate` the best, if it is smaller and fails in the same way.
     pub(super) fn accept(&mut self, candidate: &[Call]) -> Result<bool, Halt> {
-        let smaller =
-            |calls: &[Call], best: &[Call]| calls.len() < best.len() || size(calls) < size(best);
+        let smaller = |calls: &[Call], best: &[Call]| {
+            calls.len() < best.len() || calls.len() == best.len() && size(calls) < size(best)
+        };
         if !smaller(candidate, &self.best) {
             return Ok(false);
         }
@@ -225,10 +242,10 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
                 break;
             }
             let Some(args) = relink(call, &placed) else { continue };
-            let view = self.runner.system.view();
-            let view = view.fingerprint.unwrap_or_else(|| {
-                view.measures.iter().fold(0, |hash, measure| mix(hash, *measure as u64))
-            });
+            let (view, cell) = (
+                self.view(),
+                cell_of(&self.runner.signature.measures, &self.runner.system.view().measures),
+            );
             let mut domains = Vec::with_capacity(args.len());
             if self
                 .runner
@@ -242,7 +259,15 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             key = extend(key, call.op, &args);
             self.note(key, &result);
             placed[call.id] = Some(executed.len());
-            executed.push(Call { id: executed.len(), op: call.op, args, domains, view });
+            executed.push(Call {
+                id: executed.len(),
+                op: call.op,
+                args,
+                domains,
+                view,
+                cell,
+                moves: self.view() != view,
+            });
         }
         let at_end = result.is_ok() && self.found.at_end;
         if at_end {
@@ -250,6 +275,13 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             self.note(mix(key, END), &result);
         }
         Ok((executed, self.runner.judge(result, at_end)?.err()))
+    }
+
+    fn view(&self) -> u64 {
+        let view = self.runner.system.view();
+        view.fingerprint.unwrap_or_else(|| {
+            view.measures.iter().fold(0, |hash, measure| mix(hash, *measure as u64))
+        })
     }
 
     fn note(&mut self, key: u64, result: &Result<(), Stop>) {

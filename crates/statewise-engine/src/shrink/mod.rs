@@ -1,5 +1,6 @@
 //! Shrinks a failing sequence. Passes propose candidates, and one gate accepts them.
 
+mod escapes;
 mod gate;
 mod simpler;
 mod steps;
@@ -7,6 +8,7 @@ mod values;
 
 use crate::pace::Pace;
 use crate::runner::{Found, Runner};
+use crate::search::Witnesses;
 use crate::{Stop, System};
 use gate::{Gate, Halt};
 use std::time::Duration;
@@ -25,12 +27,14 @@ pub(crate) fn shrink<S: System>(
     runner: &mut Runner<S>,
     pace: &Pace,
     found: &Found,
+    witnesses: &Witnesses,
     time: Option<Duration>,
 ) -> Result<Shrunk, Stop> {
     let mut gate = Gate::new(runner, pace, found, time);
-    let complete = match gate.run_passes() {
+    let complete = match gate.run_passes(witnesses) {
         Ok(()) => true,
         Err(Halt::OutOfAllowance) => false,
+        Err(Halt::DoesNotFail) => return Ok(Shrunk { unsteady: true, ..gate.into_shrunk(false) }),
         Err(Halt::Stopped(stop)) => return Err(stop),
     };
     Ok(gate.into_shrunk(complete))
@@ -38,26 +42,43 @@ pub(crate) fn shrink<S: System>(
 
 impl<S: System> Gate<'_, '_, S> {
     /// Cheap passes that remove much come first. Dear ones run only when the others are stuck.
-    fn run_passes(&mut self) -> Result<(), Halt> {
-        self.start()?;
+    fn run_passes(&mut self, witnesses: &Witnesses) -> Result<(), Halt> {
+        if self.best.is_empty() {
+            return Ok(());
+        }
+        self.keep_related()?;
         self.keep_suffix()?;
-        self.cut_loops()?;
         self.drop_operations()?;
+        self.inspect()?;
+        self.cut_loops()?;
+        self.swap_in_witness(witnesses)?;
         loop {
+            // Equal steps make many deletions one and the same, which is worth most in a long run.
+            if self.is_monotonous() {
+                self.simplify_parameters()?;
+            }
+            self.delete_chunks()?;
             let before = self.accepted();
             self.simplify_parameters()?;
-            self.delete_chunks()?;
             self.lower_equal_values()?;
             self.simplify_arguments()?;
-            if self.accepted() == before {
-                let stuck = !(self.delete_pairs()?
-                    || self.merge_steps()?
-                    || self.delete_and_renumber()?
-                    || self.reorder()?);
-                if stuck {
-                    return Ok(());
-                }
+            let length = self.best.len();
+            if self.accepted() > before {
+                self.delete_chunks()?;
+            }
+            if self.best.len() == length && !self.escape()? {
+                return self.simplify_parameters();
             }
         }
+    }
+
+    /// Tries changes of several steps at once, and says whether one has helped.
+    fn escape(&mut self) -> Result<bool, Halt> {
+        Ok(self.fuse_steps()?
+            || self.delete_pairs()?
+            || self.delete_and_renumber()?
+            || self.merge_steps()?
+            || self.reorder()?
+            || self.jiggle()?)
     }
 }

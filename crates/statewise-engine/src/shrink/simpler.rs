@@ -13,9 +13,11 @@ pub(super) fn rank(value: &Value, domain: &Domain, ranks: &mut Vec<u128>) {
         Value::Int(number) => ranks
             .push(number.unsigned_abs().saturating_mul(2).saturating_add((*number < 0) as u128)),
         Value::Float(number) => {
-            let digits = format!("{number:?}").len() as u128;
+            let decimals =
+                number.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len())
+                    as u128;
             ranks.push(
-                digits << 65
+                decimals << 65
                     | (number.abs().to_bits() as u128) << 1
                     | number.is_sign_negative() as u128,
             );
@@ -60,18 +62,18 @@ pub(super) fn alternatives(value: &Value, domain: &Domain) -> Vec<Value> {
             variants.iter().take(16).map(other).collect()
         }
         (Value::Float(number), _) => {
-            let rounded = (0..4)
-                .map(|places| 10f64.powi(places))
-                .map(|scale| (number * scale).round() / scale);
-            let magnitude = number.abs().log10().clamp(0.0, 308.0) as i32;
-            let powers = [0, magnitude / 2, magnitude - 1, magnitude, magnitude + 1]
-                .map(|exponent| 10f64.powi(exponent).copysign(*number));
-            let near = [number.abs(), (number / 2.0).trunc(), number.trunc() - number.signum()];
-            [1.0, 0.5]
+            let scales = [1.0, 10.0, 100.0, 1000.0];
+            let rounded = scales.into_iter().flat_map(|scale| {
+                [f64::floor, f64::ceil].map(|round| round(number * scale) / scale)
+            });
+            // Within these magnitudes, a whole number is searched like an integer.
+            let large = [1e3, 1e9, 1e15, number.abs().sqrt().round()]
+                .map(|magnitude| magnitude.copysign(*number));
+            [1.0, number.abs()]
                 .into_iter()
-                .chain(powers)
+                .chain(large)
                 .chain(rounded)
-                .chain(near)
+                .chain([0.5])
                 .map(Value::Float)
                 .collect()
         }

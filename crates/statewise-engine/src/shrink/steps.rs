@@ -1,12 +1,16 @@
-//! Passes that delete, merge and reorder steps.
+//! Passes that delete steps.
 
 use super::gate::{Call, Gate, Halt};
-use crate::{System, Value};
+use crate::System;
+use crate::search::Witnesses;
 use std::collections::HashMap;
 use std::ops::Range;
 
-/// Passes that try every pair of steps run only on sequences up to this long.
-const SHORT: usize = 24;
+/// A run of a longer sequence than this is too dear to try every small change.
+pub(super) const SHORT: usize = 24;
+
+/// In a long sequence, chunks of one make-up are given up on after this many have had to stay.
+const SAMPLES: usize = 3;
 
 impl<S: System> Gate<'_, '_, S> {
     /// The indices of the steps that may be deleted.
@@ -15,26 +19,41 @@ impl<S: System> Gate<'_, '_, S> {
         head..self.best.len().saturating_sub(tail).max(head)
     }
 
-    fn without(&self, deleted: impl Fn(usize, &Call) -> bool) -> Vec<Call> {
+    pub(super) fn without(&self, deleted: impl Fn(usize, &Call) -> bool) -> Vec<Call> {
         let movable = self.movable();
         let kept =
             self.best.iter().filter(|call| !(movable.contains(&call.id) && deleted(call.id, call)));
         kept.cloned().collect()
     }
 
-    fn delete(&mut self, deleted: impl Fn(usize, &Call) -> bool) -> Result<bool, Halt> {
+    pub(super) fn delete(&mut self, deleted: impl Fn(usize, &Call) -> bool) -> Result<bool, Halt> {
         self.accept(&self.without(deleted))
     }
 
-    /// Keeps only the last 1, 2, 4… steps. Short candidates are cheap, and often enough.
+    /// Keeps only the steps that share an argument with the last, as those on one key do.
+    pub(super) fn keep_related(&mut self) -> Result<(), Halt> {
+        for wanted in
+            self.best.last().map_or(Vec::new(), |last| last.args.iter().take(2).cloned().collect())
+        {
+            let related = |call: &Call| call.args.iter().any(|arg| arg.plain() == wanted.plain());
+            if self.best.iter().filter(|call| related(call)).count() * 2 <= self.best.len()
+                && self.delete(|_, call| !related(call))?
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps only the last few steps, and then twice as many. Short candidates are cheap, and often enough.
     pub(super) fn keep_suffix(&mut self) -> Result<(), Halt> {
         let mut kept = 0;
-        while kept * 4 <= self.movable().len() {
+        while kept * 2 <= self.movable().len() {
             let cut = self.movable().end - kept;
             if self.delete(|index, _| index < cut)? {
                 break;
             }
-            kept = kept * 4 + 3;
+            kept = kept * 2 + 3;
         }
         Ok(())
     }
@@ -57,114 +76,75 @@ impl<S: System> Gate<'_, '_, S> {
         Ok(())
     }
 
-    /// Drops every step of one operation, the commonest first.
-    pub(super) fn drop_operations(&mut self) -> Result<(), Halt> {
+    /// Replaces the start by a shorter way that the search knows to a state which looks the same.
+    pub(super) fn swap_in_witness(&mut self, witnesses: &Witnesses) -> Result<(), Halt> {
+        let known = self.best.iter().filter_map(|call| Some((call.id, witnesses.get(&call.cell)?)));
+        let best = known
+            .filter(|(id, witness)| witness.len + 1 + self.best.len() / 4 < *id)
+            .max_by_key(|(id, witness)| id - witness.len);
+        if let Some((cut, witness)) = best {
+            let start = Call::all_of(&witness.trail).take(witness.len);
+            self.accept(&start.chain(self.best[cut..].iter().cloned()).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+
+    /// How many of the steps that may be deleted each operation has, the commonest first.
+    fn census(&self) -> Vec<(usize, usize)> {
         let mut ops: Vec<_> = self.movable().map(|index| self.best[index].op).collect();
         ops.sort_unstable();
         let mut counts: Vec<_> = crate::repeats(&ops).map(|(op, count)| (count, *op)).collect();
-        counts.sort_unstable();
-        for (_, op) in counts.into_iter().rev() {
-            self.delete(|_, call| call.op == op)?;
+        counts.sort_unstable_by(|a, b| b.cmp(a));
+        counts
+    }
+
+    /// Whether it is long, and mostly of one or two operations.
+    pub(super) fn is_monotonous(&self) -> bool {
+        self.best.len() > SHORT
+            && self.census().iter().take(2).map(|(count, _)| count).sum::<usize>() * 8
+                > self.best.len() * 7
+    }
+
+    /// Drops whole kinds of operation: first all but the commonest, and then each that is common.
+    pub(super) fn drop_operations(&mut self) -> Result<(), Halt> {
+        let counts = self.census();
+        let [(_, commonest), others @ ..] = &counts[..] else { return Ok(()) };
+        if !others.is_empty() && !self.delete(|_, call| call.op != *commonest)? {
+            for (count, op) in others {
+                if *count > 2 && count * 8 >= self.best.len() || self.best.len() > 4 * SHORT {
+                    self.delete(|_, call| call.op == *op)?;
+                }
+            }
         }
         Ok(())
     }
 
-    /// Deletes chunks of halving sizes, from the end backwards.
+    /// Deletes chunks of halving sizes. Early steps go first, as they are the least likely to matter.
     pub(super) fn delete_chunks(&mut self) -> Result<(), Halt> {
-        let mut chunk = self.movable().len().div_ceil(2);
-        while chunk > 0 {
-            let mut end = self.movable().end;
-            while end > self.movable().start {
-                let start = end.saturating_sub(chunk);
-                self.delete(|index, _| (start..end).contains(&index))?;
-                end = start.min(self.movable().end);
+        let mut chunk = self.movable().len().max(2);
+        while chunk > 1 {
+            chunk = if self.movable().len() < 8 { 1 } else { chunk.min(self.movable().len()) / 2 };
+            let mut refusals = HashMap::new();
+            let mut start = self.movable().start;
+            while start < self.movable().end {
+                let range = start..(start + chunk).min(self.movable().end);
+                let refused = refusals.entry(make_up(&self.best[range.clone()])).or_insert(0);
+                let worth_a_try = *refused < SAMPLES.max(SHORT * SHORT / self.best.len());
+                if worth_a_try && self.delete(|index, _| range.contains(&index))? {
+                    *refused = 0;
+                } else {
+                    (*refused, start) = (*refused + 1, range.end);
+                }
             }
-            chunk = if chunk == 1 { 0 } else { chunk.min(self.movable().len()).div_ceil(2) };
         }
         Ok(())
     }
+}
 
-    /// Deletes two steps of which one undoes the other.
-    pub(super) fn delete_pairs(&mut self) -> Result<bool, Halt> {
-        let reach = if self.best.len() <= SHORT { SHORT } else { 1 };
-        for second in self.movable().rev() {
-            for first in (self.movable().start..second).rev().take(reach) {
-                let differ = self.best[first].op != self.best[second].op;
-                if differ && self.delete(|index, _| index == first || index == second)? {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
-
-    /// Replaces two steps of one operation by one, with their numbers added or their lists joined.
-    pub(super) fn merge_steps(&mut self) -> Result<bool, Halt> {
-        for first in self.movable().rev().take(SHORT) {
-            let op = self.best[first].op;
-            let Some(second) =
-                (first + 1..self.best.len()).find(|index| self.best[*index].op == op)
-            else {
-                continue;
-            };
-            for arg in 0..self.best[first].args.len() {
-                let merged = match (&self.best[first].args[arg], &self.best[second].args[arg]) {
-                    (Value::Int(a), Value::Int(b)) => Value::Int(a.saturating_add(*b)),
-                    (Value::List(a), Value::List(b)) => Value::List([&a[..], b].concat()),
-                    _ => continue,
-                };
-                let mut candidate = self.best.clone();
-                candidate[second].args[arg] = merged;
-                candidate.remove(first);
-                if self.accept(&candidate)? {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
-
-    /// Deletes a step that later indices count, and lowers them by one.
-    pub(super) fn delete_and_renumber(&mut self) -> Result<bool, Halt> {
-        for deleted in self.movable().rev().take(SHORT) {
-            let mut candidate = self.without(|index, _| index == deleted);
-            let mut lowered = false;
-            for call in &mut candidate[deleted..] {
-                for (arg, domain) in call.args.iter_mut().zip(&call.domains) {
-                    if let (Value::Int(number), crate::Domain::Int(min, max)) = (arg, domain)
-                        && *number > *min
-                        && max.abs_diff(*min) <= self.best.len() as u128
-                    {
-                        *number -= 1;
-                        lowered = true;
-                    }
-                }
-            }
-            if lowered && self.accept(&candidate)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Brings steps of one operation together, which reads better and lets other passes go on.
-    pub(super) fn reorder(&mut self) -> Result<bool, Halt> {
-        let mut sorted = self.best.clone();
-        let movable = self.movable();
-        if movable.len() < 2 {
-            return Ok(false);
-        }
-        sorted[movable.clone()].sort_by_key(|call| call.op);
-        if self.accept(&sorted)? {
-            return Ok(true);
-        }
-        for second in movable.skip(1).rev().take(SHORT) {
-            let mut candidate = self.best.clone();
-            candidate.swap(second - 1, second);
-            if candidate[second].op != candidate[second - 1].op && self.accept(&candidate)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+/// Which kinds of step there are in `chunk`.
+fn make_up(chunk: &[Call]) -> Vec<(usize, bool)> {
+    let mut kinds: Vec<_> = chunk.iter().map(|call| (call.op, call.moves)).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
 }

@@ -2,10 +2,16 @@
 
 use super::gate::{Call, Gate, Halt};
 use super::simpler::alternatives;
+use super::steps::SHORT;
 use crate::{Domain, System, Value};
+use std::collections::BTreeMap;
 
-/// At most this many values are simplified one by one; each costs runs of the whole sequence.
-const MOST_SINGLY: usize = 96;
+/// Each value that is simplified on its own costs runs of the whole sequence. So the number of
+/// them times its length is kept below this.
+const SINGLE_VALUE_STEPS: usize = 256;
+
+/// A number up to this is small already.
+const FEW: u128 = 16;
 
 /// Where a value stands: the step, the argument, and then the way into it.
 #[derive(Clone, PartialEq)]
@@ -66,7 +72,7 @@ impl<S: System> Gate<'_, '_, S> {
         self.accept(&candidate)
     }
 
-    /// Simplifies all values of one name at once: to the simplest, or else to 0, 1, 2… in their order.
+    /// Simplifies all values of one name at once: to the simplest, or else to 0, 1, 2…
     pub(super) fn simplify_parameters(&mut self) -> Result<(), Halt> {
         let name = |gate: &Self, place: &Place| {
             gate.parameter(gate.best[place.step].op, place.arg).to_owned()
@@ -74,24 +80,51 @@ impl<S: System> Gate<'_, '_, S> {
         let mut names: Vec<_> = places(&self.best).iter().map(|place| name(self, place)).collect();
         names.sort();
         names.dedup();
-        for wanted in names {
-            let group: Vec<_> = places(&self.best)
-                .into_iter()
-                .filter(|place| name(self, place) == wanted)
-                .collect();
-            let simplest = |place: &Place| {
-                let (value, domain) = place.get(&self.best).filter(|_| place.path.is_empty())?;
-                value.choice().is_none().then(|| (place.clone(), domain.simplest()))
-            };
-            if !self.try_values(group.iter().filter_map(simplest).collect::<Vec<_>>())? {
-                self.compact(&group)?;
+        // Where this works, it spares a run for each name.
+        if self.flatten(&places(&self.best))? {
+            return Ok(());
+        }
+        let group = |gate: &Self, wanted: &str| -> Vec<_> {
+            places(&gate.best).into_iter().filter(|place| name(gate, place) == wanted).collect()
+        };
+        let mut varied = Vec::new();
+        for wanted in &names {
+            let group = group(self, wanted);
+            // In a long run, it is often enough that the first or the last value stands out.
+            let is_long = group.len() > SHORT;
+            if !(self.flatten(&group)?
+                || is_long
+                    && (self.flatten(&group[1..])? || self.flatten(&group[..group.len() - 1])?))
+            {
+                varied.push(wanted);
             }
         }
-        self.compact(&places(&self.best)).map(drop)
+        let together: Vec<_> = places(&self.best)
+            .into_iter()
+            .filter(|place| varied.contains(&&name(self, place)))
+            .collect();
+        if !self.renumber(&together)? && varied.len() > 1 {
+            for wanted in varied {
+                self.renumber(&group(self, wanted))?;
+            }
+        }
+        Ok(())
     }
 
-    /// Renumbers the whole numbers in `group` from zero, keeping their order and equalities.
-    fn compact(&mut self, group: &[Place]) -> Result<bool, Halt> {
+    /// Gives each whole argument in `group` its simplest value.
+    fn flatten(&mut self, group: &[Place]) -> Result<bool, Halt> {
+        let simplest = |place: &Place| {
+            let (value, domain) = place.get(&self.best).filter(|_| place.path.is_empty())?;
+            (value.choice().is_none() && *value != domain.simplest())
+                .then(|| (place.clone(), domain.simplest()))
+        };
+        let changes: Vec<_> = group.iter().filter_map(simplest).collect();
+        Ok(!changes.is_empty() && self.try_values(changes)?)
+    }
+
+    /// Numbers the whole numbers in `group` from zero, keeping their equalities: in the order in
+    /// which they appear, or else in their own.
+    fn renumber(&mut self, group: &[Place]) -> Result<bool, Halt> {
         let number = |place: &Place| match place.get(&self.best)? {
             (Value::Int(number), Domain::Int(min, max)) => {
                 Some((place.clone(), *number, 0.clamp(*min, *max)))
@@ -99,24 +132,26 @@ impl<S: System> Gate<'_, '_, S> {
             _ => None,
         };
         let numbers: Vec<_> = group.iter().filter_map(number).collect();
-        let mut distinct: Vec<_> = numbers.iter().map(|(_, number, _)| *number).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let renumbered = |(place, number, zero): (Place, i128, i128)| {
-            (
-                place,
-                Value::Int(
-                    zero.saturating_add(distinct.partition_point(|other| *other < number) as i128),
-                ),
-            )
-        };
-        self.try_values(numbers.into_iter().map(renumbered))
+        let mut by_appearance = BTreeMap::new();
+        for (_, number, _) in &numbers {
+            let next = by_appearance.len() as i128;
+            by_appearance.entry(*number).or_insert(next);
+        }
+        let by_size = by_appearance.keys().copied().zip(0..).collect();
+        for ranks in [by_appearance, by_size] {
+            if self.try_values(numbers.iter().map(|(place, number, zero)| {
+                (place.clone(), Value::Int(zero.saturating_add(ranks[number])))
+            }))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Simplifies values that are equal together, since they often matter only by being equal.
     pub(super) fn lower_equal_values(&mut self) -> Result<(), Halt> {
         let mut done = Vec::new();
-        for place in places(&self.best).into_iter().rev().take(MOST_SINGLY) {
+        for place in places(&self.best).into_iter().rev().take(self.most_singly()) {
             let Some((value, _)) =
                 place.get(&self.best).filter(|(value, _)| value.part_count() == 0)
             else {
@@ -137,20 +172,31 @@ impl<S: System> Gate<'_, '_, S> {
     }
 
     pub(super) fn simplify_arguments(&mut self) -> Result<(), Halt> {
-        let mut index = 0;
-        let mut tried = 0;
-        while tried < MOST_SINGLY
-            && let Some(place) = places(&self.best).into_iter().nth(index)
-        {
-            let plain =
-                place.get(&self.best).is_some_and(|(value, domain)| *value == domain.simplest());
-            if !plain {
-                self.simplify(&[place])?;
-                tried += 1;
-            }
-            index += 1;
+        // From the end, where the arguments that matter are. A list that shrinks gives up its parts.
+        let (mut done, mut tried) = (Vec::new(), 0);
+        while tried < self.most_singly() {
+            let complex = |place: &Place| {
+                !done.contains(place)
+                    && place
+                        .get(&self.best)
+                        .is_some_and(|(value, domain)| *value != domain.simplest())
+            };
+            let Some(place) = places(&self.best)
+                .into_iter()
+                .filter(complex)
+                .min_by_key(|place| std::cmp::Reverse(place.step))
+            else {
+                break;
+            };
+            self.simplify(std::slice::from_ref(&place))?;
+            done.push(place);
+            tried += 1;
         }
         Ok(())
+    }
+
+    fn most_singly(&self) -> usize {
+        (SINGLE_VALUE_STEPS / self.best.len().max(1)).clamp(4, 256)
     }
 
     /// Gives the places of `group`, which hold equal values, the simplest value that still fails.
@@ -168,6 +214,18 @@ impl<S: System> Gate<'_, '_, S> {
                 if set(self, &other)? {
                     continue 'again;
                 }
+            }
+            if let Some((&Value::Float(number), &Domain::Float(min, max))) =
+                group[0].get(&self.best)
+                && number.fract() == 0.0
+                && number.abs() <= 1e15
+            {
+                return lower(
+                    number as i128,
+                    0f64.clamp(min.ceil(), max.floor()) as i128,
+                    max as i128,
+                    |number| set(self, &Value::Float(number as f64)),
+                );
             }
             break;
         }
@@ -197,17 +255,18 @@ fn lower(
         }
     };
     let (mut passing, mut failing) = (0, number.abs_diff(zero));
-    for distance in (1..3).filter(|distance| *distance < failing) {
+    for distance in (1..3).filter(|_| failing > FEW) {
         if fails(at(distance))? {
             return Ok(());
         }
         passing = distance;
     }
-    // A value that cannot go down by one or two is most likely exact.
-    if failing > passing + 1
-        && !fails(at(failing - 1))?
-        && !(failing > passing + 2 && fails(at(failing / 2))?)
-    {
+    // A value that can go down neither by one nor by half is most likely exact.
+    if failing / 2 > passing && fails(at(failing / 2))? {
+        failing /= 2;
+    } else if failing - 1 > passing && fails(at(failing - 1))? {
+        (passing, failing) = (passing.max(failing / 2), failing - 1);
+    } else {
         return Ok(());
     }
     while failing > passing + 1 {

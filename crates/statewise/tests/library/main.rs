@@ -1,0 +1,35 @@
+//! Uses the library as its users do.
+
+mod arguments;
+mod attributes;
+mod pasting;
+mod quality;
+mod runtimes;
+mod sessions;
+
+use statewise::{Check, Failure, Machine, Outcome};
+
+fn run<M: Machine + 'static>() -> Outcome {
+    Check::<M>::new().seed(1).steps(20_000).run()
+}
+
+#[track_caller]
+fn failure<M: Machine + 'static>() -> Failure {
+    let outcome = run::<M>();
+    outcome.failure().unwrap_or_else(|| panic!("no failure: {outcome:?}")).clone()
+}
+
+/// The shrunk steps, as in `put(key: 0, value: 1) get(0)`.
+#[track_caller]
+fn steps<M: Machine + 'static>() -> String {
+    failure::<M>().steps().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn passes<M: Machine + 'static>() {
+    let outcome = run::<M>();
+    assert!(
+        outcome.verdict() == statewise::Verdict::Passed && outcome.never_ran().is_empty(),
+        "{outcome:?}"
+    );
+}
