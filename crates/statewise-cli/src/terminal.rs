@@ -49,8 +49,8 @@ pub fn print(text: &str) {
     let _ = writeln!(std::io::stdout(), "{}", harmless(text));
 }
 
-pub fn print_json(json: &serde_json::Value) {
-    let _ = writeln!(std::io::stdout(), "{json:#}");
+pub fn print_json(json: &statewise_engine::Value) {
+    let _ = writeln!(std::io::stdout(), "{}", json.to_spaced_json(2));
 }
 
 pub fn complain(error: &str) {

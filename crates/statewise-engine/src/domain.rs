@@ -129,7 +129,7 @@ impl Domain {
     }
 
     /// `value` as a member, if it is one. It may be spelt as a file would: a whole number for a
-    /// float, digits for a number that JSON cannot hold, or fields in another order.
+    /// float, or fields in another order.
     pub(crate) fn admit(&self, value: &Value) -> Option<Value> {
         let parts = |items: &[Value]| -> Option<Vec<Value>> {
             (items.iter().enumerate()).map(|(i, item)| self.part(value, i)?.admit(item)).collect()
@@ -137,10 +137,6 @@ impl Domain {
         match (self, value.plain()) {
             (Domain::Int(min, max), Value::Int(n)) => {
                 (min <= n && n <= max).then_some(Value::Int(*n))
-            }
-            (Domain::Int(..), Value::Text(digits)) => {
-                let number: i128 = digits.parse().ok()?;
-                i64::try_from(number).is_err().then(|| self.admit(&Value::Int(number)))?
             }
             (Domain::Float(min, max), Value::Float(n)) => {
                 (min <= n && n <= max).then_some(Value::Float(*n))

@@ -8,7 +8,6 @@ mod hash;
 mod host;
 mod investigate;
 mod job;
-#[cfg(feature = "json")]
 mod json;
 mod origins;
 mod outcome;

@@ -1,7 +1,7 @@
 //! Comparing and showing values by structure.
 
 use statewise_engine::Value;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// JSON up to this long is shown on one line.
 const ONE_LINE: usize = 72;
@@ -24,19 +24,20 @@ pub(crate) fn same(a: &Value, b: &Value) -> bool {
     }
 }
 
-/// `value` as JSON on one line.
-pub(crate) fn json(value: &Value) -> String {
-    serde_json::Value::from(value).to_string()
-}
-
 /// Two values as JSON, laid out alike so that a diff of their lines shows what differs.
 pub(crate) fn side_by_side(values: [&Value; 2]) -> [String; 2] {
-    let long = values.iter().any(|value| json(value).len() > ONE_LINE);
-    values.map(|value| {
-        let mut json = serde_json::Value::from(value);
-        json.sort_all_objects();
-        if long { format!("{json:#}") } else { json.to_string() }
-    })
+    let long = values.iter().any(|value| value.to_json().len() > ONE_LINE);
+    values.map(sorted).map(|value| if long { value.to_spaced_json(2) } else { value.to_json() })
+}
+
+fn sorted(value: &Value) -> Value {
+    match value {
+        Value::List(items) => items.iter().map(sorted).collect(),
+        Value::Map(fields) => Value::map(
+            fields.iter().map(|(name, field)| (name, sorted(field))).collect::<BTreeMap<_, _>>(),
+        ),
+        other => other.clone(),
+    }
 }
 
 /// `text`, or its start if it is long.

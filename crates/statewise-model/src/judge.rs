@@ -1,6 +1,6 @@
 //! Judges one step against the model.
 
-use crate::compare::{excerpt, json, same, side_by_side};
+use crate::compare::{excerpt, same, side_by_side};
 use crate::script::{Code, Output, Problem};
 use crate::source::mentions;
 use crate::{ModelError, Oracle};
@@ -144,7 +144,10 @@ impl Oracle {
             Value::Text(text) => [text.clone(), output.text().to_owned()],
             _ => {
                 let not_json = |fault| {
-                    Problem::Program(Fault { expected: Some(excerpt(&json(expected))), ..fault })
+                    Problem::Program(Fault {
+                        expected: Some(excerpt(&expected.to_json())),
+                        ..fault
+                    })
                 };
                 let actual = output.json().map_err(not_json)?;
                 if same(expected, &actual) {
@@ -195,21 +198,21 @@ impl Oracle {
                 values.push(("out.stderr".to_owned(), format!("{:?}", output.stderr)));
             }
             values.push(match output.json() {
-                Ok(value) if mentions(text, "json") => ("out.json".to_owned(), json(&value)),
+                Ok(value) if mentions(text, "json") => ("out.json".to_owned(), value.to_json()),
                 _ => ("out.text".to_owned(), format!("{:?}", output.text())),
             });
         }
         let seen = scope.seen.borrow();
         let observed =
             seen.iter().filter(|(name, _)| mentions(text, "seen") && mentions(text, name));
-        values.extend(observed.map(|(name, value)| (format!("seen.{name}"), json(value))));
+        values.extend(observed.map(|(name, value)| (format!("seen.{name}"), value.to_json())));
         for (index, name) in
             self.script.var_names().iter().enumerate().filter(|(_, name)| mentions(text, name))
         {
             if text.contains(&format!("old.{name}")) {
-                values.push((format!("old.{name}"), json(&scope.old.borrow()[index])));
+                values.push((format!("old.{name}"), scope.old.borrow()[index].to_json()));
             }
-            values.push((name.clone(), json(&scope.vars.borrow()[index])));
+            values.push((name.clone(), scope.vars.borrow()[index].to_json()));
         }
         let lines: Vec<_> =
             values.iter().map(|(name, value)| format!("{name} = {}", excerpt(value))).collect();

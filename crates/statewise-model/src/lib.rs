@@ -4,6 +4,7 @@
 //! A mistake in the model is always a [`ModelError`] that points into it, never a failure of the program.
 
 mod arguments;
+mod chart;
 mod compare;
 mod definition;
 mod judge;
@@ -14,6 +15,7 @@ mod script;
 mod source;
 mod template;
 
+pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use definition::{Function, Kind, Model, Op};
 pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;

@@ -1,6 +1,5 @@
 //! Text with `${EXPR}` holes, and commands made of such words.
 
-use crate::compare::json;
 use crate::script::{Code, Problem, Role, Script};
 use crate::source::mentions;
 use crate::{Expr, ModelError, Place, Syntax};
@@ -123,7 +122,7 @@ pub(crate) struct Compiled {
 pub(crate) fn spell(value: &Value) -> String {
     match value {
         Value::Text(text) => text.clone(),
-        other => json(other),
+        other => other.to_json(),
     }
 }
 

@@ -1,8 +1,7 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
-use crate::saved::step_json;
-use serde_json::{Map, Value as Json, json};
-use statewise_engine::{Confirmation, Ending, Failure, Outcome, Verdict};
+use crate::saved::step_fields;
+use statewise_engine::{Confirmation, Ending, Failure, Outcome, Value, Verdict};
 use std::path::PathBuf;
 
 const VERSION: u64 = 1;
@@ -24,45 +23,55 @@ pub struct RunResult {
 
 impl RunResult {
     /// The result as JSON. It holds no times, so equal runs give equal results.
-    pub fn to_json(&self) -> Json {
+    pub fn to_json(&self) -> Value {
         let outcome = &self.outcome;
-        let failures = outcome.failures.iter().zip(&self.files);
-        let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
-            failures.partition(|(failure, _)| failure.is_confirmed());
-        let list = |failures: Vec<_>| failures.into_iter().map(failure_json).collect::<Json>();
-        let operations: Map<_, _> = outcome
-            .operations
-            .iter()
-            .map(|usage| (usage.name.clone(), usage.runs.into()))
-            .collect();
-        let mut json = json!({
-            "version": VERSION,
-            "verdict": verdict_name(outcome.verdict()),
-            "subject": self.subject,
-            "seed": outcome.seed,
-            "jobs": self.jobs,
-            "steps": outcome.steps,
-            "recalled": outcome.recalled,
-            "steps_to_failure": outcome.steps_to_failure,
-            "states": outcome.states,
-            "ending": ending_name(&outcome.ending),
-            "exhausted": matches!(outcome.ending, Ending::Exhausted(_)),
-            "assumptions": self.assumptions,
-            "operations": operations,
-            "never_ran": outcome.never_ran(),
-            "failures": list(confirmed),
-            "unconfirmed": list(unconfirmed),
-            "notes": outcome.notes,
-        });
+        let failures = |confirmed: bool| {
+            outcome
+                .failures
+                .iter()
+                .zip(&self.files)
+                .filter(|(failure, _)| failure.is_confirmed() == confirmed)
+                .map(failure_json)
+                .collect()
+        };
+        let mut fields = vec![
+            ("version", VERSION.into()),
+            ("verdict", verdict_name(outcome.verdict()).into()),
+            ("subject", (&self.subject).into()),
+            ("seed", outcome.seed.into()),
+            ("jobs", self.jobs.into()),
+            ("steps", outcome.steps.into()),
+            ("recalled", outcome.recalled.into()),
+            ("steps_to_failure", outcome.steps_to_failure.into()),
+            ("states", outcome.states.into()),
+            ("ending", ending_name(&outcome.ending).into()),
+            ("exhausted", matches!(outcome.ending, Ending::Exhausted(_)).into()),
+            ("assumptions", self.assumptions.iter().collect()),
+            (
+                "operations",
+                Value::map(outcome.operations.iter().map(|usage| (&usage.name, usage.runs.into()))),
+            ),
+            ("never_ran", outcome.never_ran().into_iter().collect()),
+            ("failures", failures(true)),
+            ("unconfirmed", failures(false)),
+            ("notes", outcome.notes.iter().collect()),
+        ];
         if let Ending::Broken(error, _) = &outcome.ending {
-            json["error"] = error.as_str().into();
+            fields.push(("error", error.into()));
         }
-        json
+        Value::map(fields)
     }
 
     /// The result of a run that could not start.
-    pub fn error_json(error: &str) -> Json {
-        json!({ "version": VERSION, "verdict": verdict_name(Verdict::Inconclusive), "ending": "error", "steps": 0, "failures": [], "error": error })
+    pub fn error_json(error: &str) -> Value {
+        Value::map([
+            ("version", VERSION.into()),
+            ("verdict", verdict_name(Verdict::Inconclusive).into()),
+            ("ending", "error".into()),
+            ("steps", Value::Int(0)),
+            ("failures", Value::List(Vec::new())),
+            ("error", error.into()),
+        ])
     }
 }
 
@@ -88,19 +97,19 @@ fn ending_name(ending: &Ending) -> &'static str {
     }
 }
 
-fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Json {
-    let mut json = json!({
-        "message": failure.fault.message,
-        "check": failure.fault.check,
-        "steps": failure.steps().iter().map(step_json).collect::<Json>(),
-        "expected": failure.fault.expected,
-        "actual": failure.fault.actual,
-        "shrunk": failure.shrunk,
-        "script": failure.script,
-        "file": file.as_ref().map(|file| file.display().to_string()),
-    });
+fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
+    let mut fields = vec![
+        ("message", (&failure.fault.message).into()),
+        ("check", (&failure.fault.check).into()),
+        ("steps", failure.steps().iter().map(step_fields).map(Value::map).collect()),
+        ("expected", failure.fault.expected.as_ref().into()),
+        ("actual", failure.fault.actual.as_ref().into()),
+        ("shrunk", failure.shrunk.into()),
+        ("script", (&failure.script).into()),
+        ("file", file.as_ref().map(|file| file.to_string_lossy()).as_deref().into()),
+    ];
     if let Confirmation::Differed(answer) = &failure.confirmation {
-        json["on_replay"] = answer.as_str().into();
+        fields.push(("on_replay", answer.into()));
     }
-    json
+    Value::map(fields)
 }

@@ -1,9 +1,8 @@
 //! The file that holds one saved failure or written scenario.
 
-use serde_json::{Map, Value as Json, json};
 use statewise_engine::{Argument, Choice, Origin, Step, Value, repeats};
 
-const VERSION: u64 = 1;
+const VERSION: usize = 1;
 
 /// The most steps in one file, with `times` counted out.
 const MOST_STEPS: usize = 1_000_000;
@@ -21,64 +20,75 @@ pub struct Saved {
     pub steps: Vec<Step>,
 }
 
-/// A step as `{op, args}`.
-pub(crate) fn step_json(step: &Step) -> Json {
-    let args: Map<_, _> =
-        step.args.iter().map(|arg| (arg.name.clone(), Json::from(&arg.value))).collect();
-    json!({ "op": step.op, "args": args })
+/// The fields of a step: `op` and `args`.
+pub(crate) fn step_fields(step: &Step) -> Vec<(&'static str, Value)> {
+    vec![
+        ("op", (&step.op).into()),
+        ("args", Value::map(step.args.iter().map(|arg| (&arg.name, arg.value.clone())))),
+    ]
 }
 
 /// How `value` was chosen, or each of its items, if anything in it was.
-fn choice_json(value: &Value) -> Option<Json> {
+fn choice_of(value: &Value) -> Option<Value> {
     match (value.choice(), value) {
-        (Some(Choice { position, origin: Some(Origin { step, nth }) }), _) => {
-            Some(json!({ "position": position, "made_by_step": step + 1, "nth": nth }))
+        (Some(Choice { position, origin }), _) => {
+            let origin = origin
+                .into_iter()
+                .flat_map(|Origin { step, nth }| [("made_by_step", step + 1), ("nth", nth)]);
+            Some(Value::map(
+                [("position", position)]
+                    .into_iter()
+                    .chain(origin)
+                    .map(|(key, number)| (key, number.into())),
+            ))
         }
-        (Some(Choice { position, .. }), _) => Some(json!({ "position": position })),
-        (None, Value::List(items)) if !items.is_empty() => items.iter().map(choice_json).collect(),
+        (None, Value::List(items)) if !items.is_empty() => items.iter().map(choice_of).collect(),
         _ => None,
     }
 }
 
 fn step_line((step, times): (&Step, usize)) -> String {
-    let choice = |arg: &Argument| Some((arg.name.clone(), choice_json(&arg.value)?));
-    let choices: Map<_, _> = step.args.iter().filter_map(choice).collect();
-    let mut line =
-        format!("\n    {{\"op\": {}, \"args\": {}", json!(step.op), step_json(step)["args"]);
-    line.extend((!choices.is_empty()).then(|| format!(", \"choices\": {}", Json::from(choices))));
-    line.extend((times > 1).then(|| format!(", \"times\": {times}")));
-    line + "}"
+    let choices: Vec<_> =
+        step.args.iter().filter_map(|arg| Some((&arg.name, choice_of(&arg.value)?))).collect();
+    let mut fields = step_fields(step);
+    fields.extend((!choices.is_empty()).then(|| ("choices", Value::map(choices))));
+    fields.extend((times > 1).then(|| ("times", times.into())));
+    format!("\n    {}", Value::map(fields).to_spaced_json(0))
 }
 
 impl Saved {
     /// The file's text, with one step a line.
     pub fn to_text(&self) -> String {
-        let mut text = format!("{{\n  \"version\": {VERSION},\n");
-        for (key, value) in [("subject", &self.subject), ("message", &self.message)] {
-            text.extend(value.as_ref().map(|value| format!("  \"{key}\": {},\n", json!(value))));
-        }
-        if self.draft {
-            text += "  \"draft\": true,\n";
-        }
-        let lines: Vec<_> = repeats(&self.steps).map(step_line).collect();
-        text + &format!("  \"steps\": [{}\n  ]\n}}\n", lines.join(","))
+        let head = [
+            ("version", VERSION.into()),
+            ("subject", self.subject.as_ref().into()),
+            ("message", self.message.as_ref().into()),
+            ("draft", self.draft.then_some(true).into()),
+        ];
+        let line = |(key, value): &(&str, Value)| {
+            (*value != Value::Null).then(|| format!("  \"{key}\": {},\n", value.to_json()))
+        };
+        let steps: Vec<_> = repeats(&self.steps).map(step_line).collect();
+        format!(
+            "{{\n{}  \"steps\": [{}\n  ]\n}}\n",
+            head.iter().filter_map(line).collect::<String>(),
+            steps.join(",")
+        )
     }
 
     /// Reads a file's text.
     pub fn parse(text: &str) -> Result<Saved, String> {
-        let json: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("not JSON: {error}"))?;
+        let json = Value::from_json(text).map_err(|error| format!("not JSON: {error}"))?;
         // The version comes first, as a later one may have keys that this one does not know.
-        match field(&json, "version", "a whole number", Json::as_u64)? {
-            None | Some(VERSION) => {}
-            Some(other) => {
-                return Err(format!(
-                    "it has format version {other}, and this statewise reads version {VERSION}"
-                ));
-            }
+        if let Some(other) = count(&json, "version")?.filter(|version| *version != VERSION) {
+            return Err(format!(
+                "it has format version {other}, and this statewise reads version {VERSION}"
+            ));
         }
         only_keys(&json, &["version", "subject", "message", "draft", "steps"])?;
-        let lines = field(&json, "steps", "a list", Json::as_array)?.ok_or("`steps` is missing")?;
+        let Some(Value::List(lines)) = json.get("steps") else {
+            return Err("`steps` must be a list".into());
+        };
         let mut steps = Vec::new();
         for (number, line) in (1..).zip(lines) {
             let (step, times) =
@@ -88,75 +98,104 @@ impl Saved {
             }
             steps.extend(std::iter::repeat_n(step, times));
         }
+        let draft = json.get("draft") == Some(&Value::Bool(true));
         Ok(Saved {
-            subject: field(&json, "subject", "text", Json::as_str)?.map(str::to_owned),
-            message: field(&json, "message", "text", Json::as_str)?.map(str::to_owned),
-            draft: field(&json, "draft", "true or false", Json::as_bool)?.unwrap_or(false),
+            subject: text_of(&json, "subject")?,
+            message: text_of(&json, "message")?,
+            draft,
             steps,
         })
     }
 }
 
-fn parse_step(line: &Json) -> Result<(Step, usize), String> {
-    if let Json::String(op) = line {
+fn parse_step(line: &Value) -> Result<(Step, usize), String> {
+    if let Value::Text(op) = line {
         return Ok((Step { op: op.clone(), args: Vec::new() }, 1));
     }
     only_keys(line, &["op", "args", "choices", "times"])?;
-    let op = field(line, "op", "text", Json::as_str)?.ok_or("`op` is missing")?.to_owned();
-    let mut args = Vec::new();
-    for (name, value) in field(line, "args", "an object", Json::as_object)?.into_iter().flatten() {
-        args.push(Argument {
+    let op = text_of(line, "op")?.ok_or("`op` is missing")?;
+    let args = match line.get("args") {
+        None => &[][..],
+        Some(Value::Map(args)) => args,
+        Some(_) => return Err("`args` must be an object".into()),
+    };
+    let argument = |(name, value): &(String, Value)| {
+        Ok(Argument {
             name: name.clone(),
-            value: parse_value(value, &line["choices"][name])?,
-        });
+            value: chosen(value, line.get("choices").and_then(|choices| choices.get(name)))?,
+        })
+    };
+    Ok((
+        Step { op, args: args.iter().map(argument).collect::<Result<_, String>>()? },
+        count(line, "times")?.unwrap_or(1),
+    ))
+}
+
+fn chosen(value: &Value, choice: Option<&Value>) -> Result<Value, String> {
+    let Some(choice) = choice else { return Ok(value.clone()) };
+    if let (Value::List(items), Value::List(choices)) = (value, choice) {
+        return items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| chosen(item, choices.get(index)))
+            .collect();
     }
-    Ok((Step { op, args }, count(line, "times")?.unwrap_or(1)))
-}
-
-fn parse_value(value: &Json, choice: &Json) -> Result<Value, String> {
-    Ok(match (value, choice) {
-        (_, Json::Null) => value.into(),
-        (Json::Array(items), Json::Array(_)) => Value::List(
-            items
-                .iter()
-                .enumerate()
-                .map(|(index, item)| parse_value(item, &choice[index]))
-                .collect::<Result<_, _>>()?,
-        ),
-        _ => Value::picked(value.into(), parse_choice(choice)?),
-    })
-}
-
-fn parse_choice(choice: &Json) -> Result<Choice, String> {
     only_keys(choice, &["position", "made_by_step", "nth"])?;
     let nth = count(choice, "nth")?.unwrap_or(0);
     let maker = count(choice, "made_by_step")?
         .map(|number| number.checked_sub(1).ok_or("steps are numbered from 1"));
     let origin = maker.transpose()?.map(|step| Origin { step, nth });
-    Ok(Choice { position: count(choice, "position")?.unwrap_or(0), origin })
+    Ok(Value::picked(
+        value.clone(),
+        Choice { position: count(choice, "position")?.unwrap_or(0), origin },
+    ))
 }
 
-fn count(json: &Json, key: &str) -> Result<Option<usize>, String> {
-    field(json, key, "a whole number", |value| usize::try_from(value.as_u64()?).ok())
+fn count(json: &Value, key: &str) -> Result<Option<usize>, String> {
+    match json.get(key) {
+        None => Ok(None),
+        Some(Value::Int(number)) if *number >= 0 => {
+            Ok(Some(usize::try_from(*number).unwrap_or(usize::MAX)))
+        }
+        Some(_) => Err(format!("`{key}` must be a whole number")),
+    }
 }
 
-fn field<'a, T>(
-    json: &'a Json,
-    key: &str,
-    kind: &str,
-    read: impl Fn(&'a Json) -> Option<T>,
-) -> Result<Option<T>, String> {
-    json.get(key)
-        .map(|value| read(value).ok_or_else(|| format!("`{key}` must be {kind}")))
-        .transpose()
+fn text_of(json: &Value, key: &str) -> Result<Option<String>, String> {
+    match json.get(key) {
+        None => Ok(None),
+        Some(Value::Text(text)) => Ok(Some(text.clone())),
+        Some(_) => Err(format!("`{key}` must be text")),
+    }
 }
 
-fn only_keys(json: &Json, known: &[&str]) -> Result<(), String> {
+fn only_keys(json: &Value, known: &[&str]) -> Result<(), String> {
     let keys = known.join("`, `");
-    let fields =
-        json.as_object().ok_or_else(|| format!("expected an object with the keys `{keys}`"))?;
-    match fields.keys().find(|key| !known.contains(&key.as_str())) {
-        Some(key) => Err(format!("unknown key `{key}`; the keys are `{keys}`")),
+    let Value::Map(fields) = json else {
+        return Err(format!("expected an object with the keys `{keys}`"));
+    };
+    match fields.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+        Some((key, _)) => Err(format!("unknown key `{key}`; the keys are `{keys}`")),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Version 1 as it is written. Every later version must still read this.
+    const VERSION_1: &str = include_str!("../tests/version-1.json");
+
+    #[test]
+    fn version_1_is_read_whole_and_written_the_same() {
+        let saved = Saved::parse(VERSION_1).unwrap();
+        assert_eq!(saved.steps.len(), 5);
+        assert_eq!(saved.steps[0].args[1].value, Value::Int(i128::MAX));
+        assert_eq!(
+            saved.steps[3].args[0].value.choice().unwrap().origin,
+            Some(Origin { step: 1, nth: 0 })
+        );
+        assert_eq!(saved.to_text(), VERSION_1);
     }
 }

@@ -88,10 +88,9 @@ impl Runtime {
             }));
         }));
         // A task's panic comes first, since awaiting that task makes the step panic too.
-        self.tasks
-            .iter()
-            .filter_map(|tasks| lock(&tasks.panic).take())
-            .for_each(|fault| panics::raise(fault));
+        if let Some(fault) = self.tasks.as_ref().and_then(|tasks| lock(&tasks.panic).take()) {
+            panics::raise(fault);
+        }
         ended.unwrap_or_else(|payload| resume_unwind(payload));
         output.unwrap_or_else(|| {
             panics::misuse("the runtime's `block_on` did not run the future to its end")

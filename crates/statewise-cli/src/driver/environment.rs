@@ -120,8 +120,11 @@ fn is_secret(name: &str, value: &str) -> bool {
 
 /// Puts `$name` for `hidden`, also where a report has escaped it or cut it off.
 fn mask(mut text: String, hidden: &str, name: &str) -> String {
-    let (stand_in, as_json, as_debug) =
-        (format!("${name}"), serde_json::Value::from(hidden).to_string(), format!("{hidden:?}"));
+    let (stand_in, as_json, as_debug) = (
+        format!("${name}"),
+        statewise_engine::Value::from(hidden).to_json(),
+        format!("{hidden:?}"),
+    );
     for spelling in [hidden, &as_json[1..as_json.len() - 1], &as_debug[1..as_debug.len() - 1]] {
         text = text.replace(spelling, &stand_in);
         let cuts = spelling.char_indices().rev().filter(|(end, _)| *end > 2 && text.contains('…'));

@@ -70,8 +70,7 @@ fn measure(bytes: &[u8]) -> Measures {
         .then(|| str::from_utf8(bytes).ok())
         .flatten()
         .unwrap_or_default();
-    let json = serde_json::from_str::<serde_json::Value>(text)
-        .map(|json| statewise_engine::Value::from(&json).nested_count());
+    let json = statewise_engine::Value::from_json(text).map(|json| json.nested_count());
     let number = |word: &str| if word == "true" { Some(1) } else { word.parse::<u32>().ok() };
     let sum = text.split(|c: char| !c.is_alphanumeric()).filter_map(number).map(i64::from).sum();
     [1, bytes.len() as i64, json.unwrap_or_else(|_| text.lines().count()) as i64, sum]

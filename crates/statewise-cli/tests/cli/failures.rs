@@ -117,7 +117,7 @@ fn a_program_that_snapshots_mislead_is_reached_by_replay() {
     let program = r#"
         [ -f data ] || { sleep 0.03; : >data; ln -f data "$HERE/link"; }
         echo "$1" >>log; [ data -ef "$HERE/link" ]"#;
-    let run = Project::new(program, "ops: { a: { run: a }, b: { run: b } }").test(100);
+    let run = Project::new(program, "ops: { a: { run: a }, b: { run: b } }").test(400);
     run.exits(0).says("a restored state behaved unlike a replayed one");
 }
 

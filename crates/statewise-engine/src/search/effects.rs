@@ -25,6 +25,8 @@ pub(super) struct Effect {
 pub(super) struct Effects {
     /// The measures in the current state.
     pub current: Box<[i64]>,
+    /// The index of a measure whose changes are no longer worth archiving, if there is one.
+    pub routine: usize,
     kinds: Box<[MeasureKind]>,
     tries: Box<[u64]>,
     /// By operation, and within that by measure.
@@ -36,6 +38,7 @@ impl Effects {
         let (ops, measures) = (signature.operations.len(), signature.measures.len());
         Effects {
             current: vec![0; measures].into(),
+            routine: usize::MAX,
             kinds: signature.measures.clone().into(),
             tries: vec![0; ops].into(),
             table: vec![Counts::default(); ops * measures].into(),
@@ -46,25 +49,20 @@ impl Effects {
         self.current.copy_from_slice(measures);
     }
 
-    /// Notes that `op` led to `measures`, and says whether any has changed.
+    /// Notes that `op` led to `measures`, and says whether any has changed that is not `routine`.
     #[inline(always)]
     pub(super) fn learn(&mut self, op: usize, measures: &[i64]) -> bool {
         self.tries[op] += 1;
         let count = measures.len();
         let (mut index, mut changed) = (0, false);
         while index < count {
-            let (before, after) = (self.current[index], measures[index]);
-            if before != after {
-                let counts = &mut self.table[op * count + index];
-                if after > before {
-                    counts.rises += 1;
-                } else {
-                    counts.falls += 1;
-                    counts.collapses += (before >= SIZEABLE && after < (before + 1) >> 1) as u64;
-                }
-                self.current[index] = after;
-                changed = true;
-            }
+            let (before, after, counts) =
+                (self.current[index], measures[index], &mut self.table[op * count + index]);
+            counts.rises += (after > before) as u64;
+            counts.falls += (after < before) as u64;
+            counts.collapses += ((before >= SIZEABLE) & (after < before - (before >> 1))) as u64;
+            changed |= (before != after) & (index != self.routine);
+            self.current[index] = after;
             index += 1;
         }
         changed

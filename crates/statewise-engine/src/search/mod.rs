@@ -21,6 +21,9 @@ use walk::{Halt, Walk};
 /// No sequence grows past this, which bounds memory however long the run.
 const LONGEST: usize = 1 << 15;
 
+/// A lone measure that climbing reaches anyway has shown its cells by this many steps.
+const ROUTINE_STEPS: u64 = 20_000;
+
 const TYPICAL_EPISODE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +97,10 @@ impl<S: System> Search<S> {
                 self.archive.adopt(witness);
             }
             let lane = self.next_lane();
+            self.effects.routine = match &self.survey.climbable[..] {
+                [only] if self.survey.slippery == 0 && runner.tally.steps > ROUTINE_STEPS => *only,
+                _ => usize::MAX,
+            };
             let share = self.share(lane);
             let before = runner.tally.effort;
             let mut walk = Walk { search: self, runner, pace };

@@ -87,10 +87,12 @@ impl Mood {
     #[inline(always)]
     fn sample(&self, rng: &mut Rng) -> usize {
         let ticket = rng.below(self.total);
-        let (mut low, mut high) = (0, self.bounds.len() - 1);
-        while low < high {
-            let middle = (low + high) >> 1;
-            if self.bounds[middle] > ticket { high = middle } else { low = middle + 1 }
+        // A binary search without branches, which the processor could only guess at.
+        let (mut low, mut size) = (0, self.bounds.len());
+        while size > 1 {
+            let half = size >> 1;
+            low += half * (self.bounds[low + half - 1] <= ticket) as usize;
+            size -= half;
         }
         low
     }

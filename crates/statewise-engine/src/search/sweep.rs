@@ -100,7 +100,7 @@ impl<S: System> Walk<'_, '_, S> {
     /// Every input that is enabled now, last first, unless there are too many.
     fn inputs(&mut self) -> Go<Option<Vec<Input>>> {
         let mut inputs = Vec::new();
-        for op in self.search.mood.ops.to_vec() {
+        for op in self.search.mood.ops.clone() {
             let mut rows = Vec::new();
             let listed = !self.runner.enabled(op)? || self.complete(op, &mut rows)?;
             self.runner.trail.drop_pending();

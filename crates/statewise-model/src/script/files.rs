@@ -1,7 +1,6 @@
 //! `file`, `json` and `files`: how `observe` looks at the program's folder.
 
 use super::convert::{Freeze, to_js};
-use super::out::parse_json;
 use super::scope::Scope;
 use crate::compare::excerpt;
 use rquickjs::{Ctx, Exception, Function, Object};
@@ -38,7 +37,7 @@ pub(super) fn functions<'js>(
                 match files.read(&path).map_err(refused)? {
                     None => Value::Null,
                     Some(text) if name == "file" => Value::Text(text),
-                    Some(text) => parse_json(&text).map_err(|error| {
+                    Some(text) => Value::from_json(&text).map_err(|error| {
                         let message = format!("the file {path} is not JSON: {error}");
                         scope.blame(
                             &ctx,

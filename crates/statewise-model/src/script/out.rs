@@ -32,11 +32,6 @@ pub(crate) fn without_final_newline(text: &str) -> &str {
     text.strip_suffix('\n').map_or(text, |line| line.strip_suffix('\r').unwrap_or(line))
 }
 
-pub(crate) fn parse_json(text: &str) -> Result<Value, serde_json::Error> {
-    serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{feff}'))
-        .map(|json| Value::from(&json))
-}
-
 impl Output {
     /// Standard output without its final newline.
     pub fn text(&self) -> &str {
@@ -53,7 +48,7 @@ impl Output {
     }
 
     pub(crate) fn json(&self) -> Result<Value, Fault> {
-        parse_json(&self.stdout)
+        Value::from_json(&self.stdout)
             .map_err(|error| self.fault("json", format!("the output is not JSON: {error}")))
     }
 

@@ -1,0 +1,196 @@
+//! Statecharts as data. Every format is read into this one type, whose meaning is SCXML's.
+
+use crate::{Expr, Located, ModelError, Name, Place};
+use statewise_engine::Value;
+
+/// The index of the state that holds all others. It has no name, and is never drawn.
+pub const ROOT: usize = 0;
+
+/// A design FSM.
+#[derive(Clone, Debug)]
+pub struct Chart {
+    /// [`ROOT`] first, and every state after its parent. States are named by their index here.
+    pub states: Vec<State>,
+    /// Among those of one state, the first that is enabled is taken.
+    pub transitions: Vec<Transition>,
+    /// The variables that the chart's own file declares, with their values at reset.
+    pub vars: Vec<(Name, Located<Value>)>,
+    /// Constructs that affect behaviour but cannot be run. The chart can still be drawn.
+    pub unsupported: Vec<ModelError>,
+}
+
+/// A state, or a history pseudo-state.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// Unique within the chart.
+    pub name: Name,
+    /// Only [`ROOT`] is its own parent.
+    pub parent: usize,
+    /// In the order in which they are written.
+    pub children: Vec<usize>,
+    /// How its children are active.
+    pub kind: StateKind,
+    /// Where entering it leads: states inside it, or for a history state the default ones.
+    /// If there are none, the first child that is no history state.
+    pub initial: Vec<usize>,
+    /// Statements that run after `entry` when `initial` is followed.
+    pub initial_action: Option<Expr>,
+    /// Statements that run when it is entered. Those of [`ROOT`] run once, at reset.
+    pub entry: Option<Expr>,
+    /// Statements that run when it is left.
+    pub exit: Option<Expr>,
+    /// Its representation states: named conditions on the program's real state.
+    pub holds: Vec<(Name, Expr)>,
+}
+
+/// What sort of state one is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    /// One of its children is active, if it has any.
+    Plain,
+    /// All of its children are active. Each is a region.
+    Parallel,
+    /// Entering it raises `done.state.PARENT`. It is no dead end.
+    Final,
+    /// A plain state without children that is left at once, by eventless transitions. It is drawn as a diamond.
+    Choice,
+    /// Leads to where its parent was when that was last left.
+    History {
+        /// Whether it remembers all levels, and not just the parent's children.
+        deep: bool,
+    },
+}
+
+/// A way out of a state.
+#[derive(Clone, Debug)]
+pub struct Transition {
+    /// The state that it leaves.
+    pub source: usize,
+    /// The operations or raised events that trigger it. Without any it is taken as soon as it can be.
+    /// Each matches just that name, unless it ends in `*`: `a.*` matches `a` and `a.b`, and `*` all.
+    pub events: Vec<Name>,
+    /// Its guard.
+    pub when: Option<Expr>,
+    /// Without any, no state is left or entered. Several lie in different regions.
+    pub targets: Vec<usize>,
+    /// Whether it stays inside its source, if its targets lie there.
+    pub internal: bool,
+    /// Statements that run between leaving and entering. `raise(name)` queues an event.
+    pub action: Option<Expr>,
+    /// The accepted statuses, in place of the operation's.
+    pub status: Vec<Expr>,
+    /// The one right output, in place of the operation's.
+    pub output: Option<Expr>,
+    /// A condition on the result, beside the operation's.
+    pub expect: Option<Expr>,
+    /// Where it is written.
+    pub place: Place,
+}
+
+impl Default for Chart {
+    fn default() -> Chart {
+        let root = State::new(Name { value: String::new(), place: 0..0 }, ROOT, StateKind::Plain);
+        Chart {
+            states: vec![root],
+            transitions: Vec::new(),
+            vars: Vec::new(),
+            unsupported: Vec::new(),
+        }
+    }
+}
+
+impl State {
+    fn new(name: Name, parent: usize, kind: StateKind) -> State {
+        State {
+            name,
+            parent,
+            kind,
+            children: Vec::new(),
+            initial: Vec::new(),
+            initial_action: None,
+            entry: None,
+            exit: None,
+            holds: Vec::new(),
+        }
+    }
+}
+
+impl Transition {
+    /// An eventless transition from `source` that does nothing.
+    pub fn new(source: usize, place: Place) -> Transition {
+        Transition {
+            source,
+            events: Vec::new(),
+            when: None,
+            targets: Vec::new(),
+            internal: false,
+            action: None,
+            status: Vec::new(),
+            output: None,
+            expect: None,
+            place,
+        }
+    }
+}
+
+impl Chart {
+    /// Adds a state as the last child of `parent`, and returns its index. The name must be new.
+    pub fn add_state(&mut self, name: Name, parent: usize, kind: StateKind) -> usize {
+        let index = self.states.len();
+        self.states.push(State::new(name, parent, kind));
+        self.states[parent].children.push(index);
+        index
+    }
+
+    /// The state called `name`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        (1..self.states.len()).find(|state| self.name(*state) == name)
+    }
+
+    /// The name of `state`.
+    pub fn name(&self, state: usize) -> &str {
+        &self.states[state].name.value
+    }
+
+    /// The states around `state`, from its parent out to [`ROOT`].
+    pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |state| {
+            (*state != ROOT).then(|| self.states[*state].parent)
+        })
+        .skip(1)
+    }
+
+    /// Whether `state` lies within `outer`, at any depth.
+    pub fn is_inside(&self, state: usize, outer: usize) -> bool {
+        self.ancestors(state).any(|ancestor| ancestor == outer)
+    }
+
+    /// Where entering `state` leads, if it is not parallel.
+    pub fn initial_of(&self, state: usize) -> Vec<usize> {
+        let State { initial, kind, parent, children, .. } = &self.states[state];
+        match kind {
+            _ if !initial.is_empty() => initial.clone(),
+            StateKind::History { .. } if self.states[*parent].kind == StateKind::Parallel => {
+                self.substates(*parent).collect()
+            }
+            StateKind::History { .. } => self
+                .initial_of(*parent)
+                .into_iter()
+                .find(|first| *first != state)
+                .or(self.substates(*parent).next())
+                .into_iter()
+                .collect(),
+            _ if children.is_empty() => Vec::new(),
+            _ => self.substates(state).take(1).collect(),
+        }
+    }
+
+    /// The children of `state` that can be active, which history states cannot.
+    pub fn substates(&self, state: usize) -> impl Iterator<Item = usize> {
+        self.states[state]
+            .children
+            .iter()
+            .copied()
+            .filter(|child| !matches!(self.states[*child].kind, StateKind::History { .. }))
+    }
+}
