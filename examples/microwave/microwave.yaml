@@ -3,55 +3,59 @@ system:
   command: ./microwave.sh
 
 vars:
-  running: false
-  open: false
   timer: 0
   cooked: 0 # seconds since the magnetron came on
   total: 0 # seconds of all runs that have ended
 
 functions: |
   function pass(seconds) {
-    if (running) { timer -= seconds; cooked += seconds }
-  }
-  function stop() {
-    total += cooked; cooked = 0; running = false
+    if (inState('Run')) { timer -= seconds; cooked += seconds }
   }
 
 ops:
   A: # add ten seconds
     args: &wait
       # Seconds since the last signal. A running timer would send T first.
-      wait: { min: 0, max: "running ? timer - 1 : 9" }
+      wait: { min: 0, max: "inState('Run') ? timer - 1 : 9" }
     before: pass(wait)
     run: A ${wait}
     do: timer += 10
     output: total
   B: # start
-    args: *wait
-    before: pass(wait)
-    run: B ${wait}
-    do: if (!open && timer > 0) running = true
-    output: total
+    { args: *wait, before: pass(wait), run: "B ${wait}", output: total }
   E: # stop, or clear
-    args: *wait
-    before: pass(wait)
-    run: E ${wait}
-    do: if (running) stop(); else timer = 0
-    output: total
+    { args: *wait, before: pass(wait), run: "E ${wait}", output: total }
   D: # the door moves
-    args: *wait
-    before: pass(wait)
-    run: D ${wait}
-    do: stop(); open = !open
-    output: total
+    { args: *wait, before: pass(wait), run: "D ${wait}", output: total }
   T: # the timer reaches zero
-    when: running
-    before: pass(timer)
-    run: T
-    do: stop()
-    output: total
+    { when: inState('Run'), before: pass(timer), run: T, output: total }
+
+# A signal that has no transition here is still sent, and must change nothing.
+parallel:
+  Door:
+    states:
+      Closed: { holds: "!seen.oven?.open", on: { D: Open } }
+      Open: { holds: "!!seen.oven?.open", on: { D: Closed } }
+  Cooker:
+    states:
+      Init:
+        entry: timer = 0
+        on: { A: Add }
+      Add:
+        on:
+          A:
+          B: { when: inState('Closed'), to: Run }
+          E: Init
+      Run:
+        exit: total += cooked; cooked = 0
+        on: { A: , E: Hold, D: Hold, T: Init }
+      Hold:
+        on:
+          A: Add
+          B: { when: inState('Closed'), to: Run }
+          E: Init
 
 observe:
-  magnetron: json('oven.json')?.magnetron ?? false
+  oven: json('oven.json')
 invariants:
-  off_while_open: "!(open && seen.magnetron)"
+  off_while_open: "!(inState('Open') && seen.oven.magnetron)"

@@ -21,6 +21,9 @@ pub enum Command {
     /// Write a commented starter model
     #[command(after_help = "Example: statewise init todo.yaml")]
     Init(Init),
+    /// Find mistakes in a model, without running the program
+    #[command(after_help = "Example: statewise check bounded.yaml --subtype-of stack.yaml")]
+    Check(Check),
     /// Search for a failing sequence, and shrink it
     #[command(after_help = "Example: statewise test todo.yaml --time 2m --keep-going")]
     Test(Test),
@@ -36,14 +39,29 @@ pub struct Init {
     pub model: PathBuf,
 }
 
+#[derive(Args)]
+pub struct Check {
+    /// The model file, or a chart
+    pub model: PathBuf,
+    /// Say whether the model is a subtype of this one, a specialisation, or neither
+    #[arg(long, value_name = "PARENT")]
+    pub subtype_of: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
 /// What every command that runs a program takes.
 #[derive(Args)]
 pub struct Target {
-    /// The model file
+    /// The model file, or a chart
     pub model: PathBuf,
     /// The program to run, in place of the model's `system.command`
     #[arg(long, value_name = "CMD")]
     pub command: Option<String>,
+    /// Run the model against a subtype's program: guards are preconditions, and `holds` is left out
+    #[arg(long)]
+    pub as_parent: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,

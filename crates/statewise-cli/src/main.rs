@@ -27,10 +27,18 @@ impl From<&Outcome> for Exit {
     fn from(outcome: &Outcome) -> Exit {
         match (&outcome.ending, outcome.verdict()) {
             (Ending::Interrupted, _) => Exit::Interrupted,
-            (_, Verdict::Failed) => Exit::Failed,
-            (Ending::Broken(..), _) => Exit::Unusable,
-            (_, Verdict::Passed) => Exit::Passed,
-            (_, Verdict::Inconclusive) => Exit::Inconclusive,
+            (Ending::Broken(..), Verdict::Inconclusive) => Exit::Unusable,
+            (_, verdict) => verdict.into(),
+        }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Exit {
+        match verdict {
+            Verdict::Passed => Exit::Passed,
+            Verdict::Failed => Exit::Failed,
+            Verdict::Inconclusive => Exit::Inconclusive,
         }
     }
 }
@@ -38,6 +46,7 @@ impl From<&Outcome> for Exit {
 fn main() -> ExitCode {
     let (exit, json) = match Arguments::parse().command {
         Command::Init(init) => (commands::init(&init), false),
+        Command::Check(check) => (commands::check(&check), check.json),
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };

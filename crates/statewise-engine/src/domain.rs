@@ -74,7 +74,7 @@ impl Domain {
     }
 
     /// The value that a shrunk failure should show. The domain must not be empty.
-    pub(crate) fn simplest(&self) -> Value {
+    pub fn simplest(&self) -> Value {
         match self {
             Domain::Int(min, max) => Value::Int(0.clamp(*min, *max)),
             Domain::Float(min, max) => Value::Float(0f64.clamp(*min, *max)),
@@ -130,7 +130,7 @@ impl Domain {
 
     /// `value` as a member, if it is one. It may be spelt as a file would: a whole number for a
     /// float, or fields in another order.
-    pub(crate) fn admit(&self, value: &Value) -> Option<Value> {
+    pub fn admit(&self, value: &Value) -> Option<Value> {
         let parts = |items: &[Value]| -> Option<Vec<Value>> {
             (items.iter().enumerate()).map(|(i, item)| self.part(value, i)?.admit(item)).collect()
         };
@@ -172,7 +172,7 @@ impl Domain {
     }
 
     /// Every member, simplest first, if there are at most `limit`.
-    pub(crate) fn members(&self, limit: usize) -> Option<Vec<Value>> {
+    pub fn members(&self, limit: usize) -> Option<Vec<Value>> {
         let members: Vec<Value> = match self {
             _ if self.is_empty() => Vec::new(),
             Domain::Int(min, max) if max.abs_diff(*min) < limit as u128 => {

@@ -155,6 +155,9 @@ impl Report {
             total.runs += usage.runs;
             total.recalled += usage.recalled;
         }
+        if let Some((total, coverage)) = all.coverage.as_mut().zip(one.coverage) {
+ total.merge(coverage);
+ }
         all.failures.extend(one.failures);
         if one.ending > all.ending {
             all.ending = one.ending;
@@ -181,7 +184,7 @@ impl Report {
         // Two jobs can meet the same failure in one round while each shrinks another.
         let mut seen = HashSet::new();
         let kind = |failure: &Failure| {
-            (failure.fault.check.clone(), failure.steps.last().map(|step| step.op.clone()))
+            (failure.fault.check.clone(), failure.fault.state.clone(), failure.steps.last().map(|step| step.op.clone()))
         };
         outcome.failures.retain(|failure| seen.insert(kind(failure)) || failure.scenario.is_some());
         outcome

@@ -3,6 +3,8 @@
 //! [`test()`] searches a [`System`] for a failing sequence, shrinks it and confirms it from reset.
 //! The crate does no I/O: the clock and everything else outside comes from a [`Host`].
 
+mod breach;
+mod coverage;
 mod domain;
 mod hash;
 mod host;
@@ -23,6 +25,8 @@ mod text;
 mod trail;
 mod value;
 
+pub use breach::Breach;
+pub use coverage::{Counts, Coverage, Move};
 pub use domain::{Domain, variant};
 pub use hash::hash_of;
 pub use host::{Host, Progress};

@@ -44,6 +44,7 @@ impl Origins {
                 Err(Stop::Broken(_)) => Vec::new(),
                 things => things?,
             };
+            self.active &= things.len() < MOST_TRACED;
             let mut made = 0..;
             let entry = |thing: &Value| {
                 let hash = hash_of(thing);
@@ -66,15 +67,14 @@ impl Origins {
         self.offer(op, parameter)?.get(position)?.1
     }
 
-    /// Where the thing that `choice` names by its origin stands now.
-    pub(crate) fn position_of(&self, op: usize, parameter: usize, choice: Choice) -> Option<usize> {
-        let (offer, origin) = (self.offer(op, parameter)?, Some(choice.origin?));
-        // Things that look alike share an origin, and then only the position tells them apart.
-        let unmoved = offer.get(choice.position).is_some_and(|(_, known)| *known == origin);
-        if unmoved {
-            Some(choice.position)
-        } else {
-            offer.iter().position(|(_, known)| *known == origin)
-        }
+    /// Where `thing`, which was chosen as `choice` says, stands now.
+    pub(crate) fn position_of(&self, op: usize, parameter: usize, thing: &Value, choice: Choice) -> Option<usize> {
+        let (offer, origin, hash) = (self.offer(op, parameter)?, choice.origin?, hash_of(thing));
+        // One step's things may come in any order, so their value counts before their number.
+        let same = |(known, made): &(u64, Option<Origin>)| *known == hash && made.is_some_and(|made| made.step == origin.step);
+        let nth = |(_, made): &(u64, Option<Origin>)| *made == Some(origin);
+        // Things that look alike are told apart only by their position.
+        let find = |wanted: &dyn Fn(&_) -> bool| offer.get(choice.position).is_some_and(wanted).then_some(choice.position).or_else(|| offer.iter().position(wanted));
+        find(&same).or_else(|| find(&nth))
     }
 }

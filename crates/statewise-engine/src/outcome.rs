@@ -1,6 +1,6 @@
 //! What a run found and established.
 
-use crate::{Fault, Step};
+use crate::{Coverage, Fault, Step};
 
 /// The result of a run.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Outcome {
     pub states: Option<usize>,
     /// How often each operation ran.
     pub operations: Vec<Usage>,
+    /// What was covered of the design, and seen of the representation states, where there are any.
+    pub coverage: Option<Coverage>,
     /// The distinct failures, with those that replay first.
     pub failures: Vec<Failure>,
     /// Why the run ended.
@@ -133,6 +135,7 @@ impl Outcome {
             steps_to_failure: None,
             states: None,
             operations: Vec::new(),
+            coverage: None,
             failures: Vec::new(),
             ending,
             notes: Vec::new(),

@@ -48,14 +48,14 @@ pub(crate) struct Found {
     pub by_shortcut: bool,
 }
 
-/// What makes two failures the same: the check, and the operation that it failed on.
+/// What makes two failures the same: the check, the operation that it failed on, and the design state.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Kind(String, Option<usize>);
+pub(crate) struct Kind(String, Option<usize>, Option<String>);
 
 impl Found {
     pub(crate) fn kind(&self) -> Kind {
         let on_step = !self.at_end && !self.trail.is_empty();
-        Kind(self.fault.check.clone(), on_step.then(|| self.trail.last().0))
+        Kind(self.fault.check.clone(), on_step.then(|| self.trail.last().0), self.fault.state.clone())
     }
 }
 
@@ -176,7 +176,7 @@ impl<S: System> Runner<S> {
         let parameter = self.trail.pending().len();
         let choice = wanted.choice();
         let recorded = choice.map(|choice| choice.position.min(count - 1));
-        let by_origin = choice.and_then(|choice| self.origins.position_of(op, parameter, choice));
+        let by_origin = choice.and_then(|choice| self.origins.position_of(op, parameter, wanted.plain(), choice));
         if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
             let thing = self.pick(op, position)?;
             if by_origin.is_some() || thing.plain() == wanted.plain() {
@@ -221,6 +221,10 @@ impl<S: System> Runner<S> {
                 fit == Fit::Strict && arg.choice().is_some() && member.plain() != arg.plain();
             self.trail.args.push(member);
             each(domain);
+        }
+        if !self.system.accepts(op, self.trail.pending())? {
+            self.trail.drop_pending();
+            return Ok(Err(Misfit::Disabled));
         }
         Ok(Ok(()))
     }
@@ -296,6 +300,7 @@ impl<S: System> Runner<S> {
                 .zip(&self.tally.by_op)
                 .map(usage)
                 .collect(),
+            coverage: self.system.coverage(),
             ..Outcome::empty(seed, ending)
         }
     }

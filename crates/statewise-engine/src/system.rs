@@ -1,6 +1,6 @@
 //! What the engine needs from the thing under test.
 
-use crate::{Domain, Trail, Value};
+use crate::{Coverage, Domain, Trail, Value};
 use std::ops::Range;
 
 /// A program with state, together with the checks that say what is right.
@@ -35,6 +35,22 @@ pub trait System {
         earlier: &[Value],
         positions: Range<usize>,
     ) -> Result<Vec<Value>, Stop>;
+
+    /// Whether `op` may run on these `args`, which are in their domains.
+    #[inline(always)]
+    fn accepts(&mut self, _op: usize, _args: &[Value]) -> Result<bool, Stop> {
+        Ok(true)
+    }
+
+    /// Sequences from reset that should cover what the design still lacks. Asked once, after a reset.
+    fn leads(&mut self) -> Result<Vec<Trail>, Stop> {
+        Ok(Vec::new())
+    }
+
+    /// What has been covered, if there is a design or there are representation states.
+    fn coverage(&self) -> Option<Coverage> {
+        None
+    }
 
     /// Runs and checks the last step of `trail`, and counts it in `tally`.
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop>;
@@ -89,6 +105,8 @@ pub struct Signature {
     /// The constructor with drawn arguments, if there is one. It is the first step of every
     /// sequence, and no other.
     pub init: Option<usize>,
+    /// Whether [`System::accepts`] and [`System::leads`] have anything to say.
+    pub designed: bool,
     /// The kind of each entry of [`View::measures`].
     pub measures: Vec<MeasureKind>,
 }
@@ -157,6 +175,18 @@ pub struct Fault {
     pub expected: Option<String>,
     /// What came.
     pub actual: Option<String>,
+    /// The design state in which the step began. It tells failures apart too.
+    pub state: Option<String>,
+}
+
+impl Stop {
+    /// The same, with the design `state` in which a failing step began.
+    pub fn in_state(self, state: Option<String>) -> Stop {
+        match self {
+            Stop::Failed(fault) => Fault { state, ..*fault }.into(),
+            other => other,
+        }
+    }
 }
 
 impl From<Fault> for Stop {

@@ -3,7 +3,7 @@ use std::fmt::Debug;
 
 /// A set of texts that an argument may take.
 pub trait Language: Debug + Send + Sync {
-    /// A random member. `size` suggests how long it may be.
+    /// A random member. `size` suggests how long it may be, and `usize::MAX` asks for a long one.
     fn draw(&self, rng: &mut Rng, size: usize) -> String;
 
     /// Whether `text` is a member.
@@ -77,7 +77,7 @@ impl Alphabet {
 
 impl Language for Alphabet {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
-        let length = self.min + rng.below(size.min(self.max - self.min) + 1);
+        let length = if size == usize::MAX && rng.one_in(2) { self.max } else { self.min + rng.below(size.min(self.max - self.min) + 1) };
         let awkward = rng.one_in(2);
         (0..length).map(|_| self.draw_char(rng, awkward)).collect()
     }

@@ -13,6 +13,16 @@ pub struct Trail {
 }
 
 impl Trail {
+    /// The trail of these operations and their arguments.
+    pub fn of(steps: impl IntoIterator<Item = (usize, Vec<Value>)>) -> Trail {
+        let mut trail = Trail::default();
+        for (op, args) in steps {
+            trail.args.extend(args);
+            trail.commit(op);
+        }
+        trail
+    }
+
     /// The number of steps.
     #[inline(always)]
     pub fn len(&self) -> usize {

@@ -2,7 +2,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 /// An argument of a step. Apart from [`Value::Pick`], it has the shape of JSON.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Value {
     /// No value.
     Null,
@@ -113,7 +113,23 @@ impl Value {
     }
 }
 
-// Floats are finite, so equality is reflexive.
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Int(a), Value::Int(b)) => a == b,
+            // A program can tell -0.0 from 0.0.
+            (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+            (Value::Text(a), Value::Text(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a == b,
+            (Value::Map(a), Value::Map(b)) => a == b,
+            (Value::Pick(a), Value::Pick(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
 impl Eq for Value {}
 
 impl Hash for Value {
@@ -126,8 +142,7 @@ impl Hash for Value {
                 state.write_u64(*number as u64);
                 state.write_u64((*number >> 64) as u64);
             }
-            // Adding zero turns -0.0, which equals 0.0, into it.
-            Value::Float(number) => (number + 0.0).to_bits().hash(state),
+            Value::Float(number) => number.to_bits().hash(state),
             Value::Text(text) => text.hash(state),
             Value::List(items) => items.hash(state),
             Value::Map(fields) => fields.hash(state),

@@ -49,7 +49,9 @@ impl Source {
 
     /// A field cannot be moved out of the machine, so it is borrowed.
     fn is_borrowed(&self) -> bool {
-        matches!(self.expr, Expr::Field(_) | Expr::Index(_)) && self.mentions("self")
+        let mut expr = &self.expr;
+        while let Expr::Group(group) = expr { expr = &group.expr; }
+        matches!(expr, Expr::Field(_) | Expr::Index(_)) && self.mentions("self")
     }
 
     /// An expression that gives its text, for pasting where the machine is a variable.

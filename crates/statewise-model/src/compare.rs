@@ -12,6 +12,7 @@ pub(crate) fn same(a: &Value, b: &Value) -> bool {
         (Value::Int(whole), Value::Float(float)) | (Value::Float(float), Value::Int(whole)) => {
             float.fract() == 0.0 && *float as i128 == *whole
         }
+        (Value::Float(a), Value::Float(b)) => a == b,
         (Value::List(a), Value::List(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
         }

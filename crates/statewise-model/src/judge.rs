@@ -4,85 +4,100 @@ use crate::compare::{excerpt, same, side_by_side};
 use crate::script::{Code, Output, Problem};
 use crate::source::mentions;
 use crate::{ModelError, Oracle};
-use statewise_engine::{Fault, Stop, Value};
+use statewise_engine::{Breach, Fault, Stop, Value};
 use std::rc::Rc;
 
 impl Oracle {
     /// Starts a step of `op`, before the program runs.
     pub fn begin(&mut self, op: usize, args: &[Value]) -> Result<(), Stop> {
-        let scope = &self.script.scope;
-        scope.old.replace(scope.vars.borrow().clone());
-        scope.output.take();
-        self.act(&self.ops[op].before, args).map_err(|problem| self.stop(problem))
+        self.prepare(op, args).map_err(|problem| self.stop(problem))
     }
 
-    /// Checks the program's `output` for a step of `op`, and updates the variables.
-    /// With `whole_state`, the observations and invariants are brought up to date and checked too.
-    pub fn judge(
-        &mut self,
-        op: usize,
-        args: &[Value],
-        output: Rc<Output>,
-        whole_state: bool,
-    ) -> Result<(), Stop> {
+    pub(crate) fn prepare(&self, op: usize, args: &[Value]) -> Result<(), Problem> {
+        let scope = &self.script.scope;
+        scope.old.borrow_mut().clone_from(&scope.vars.borrow());
+        scope.output.take();
+        self.charted.trace.take();
+        self.act(&self.ops[op].before, args)
+    }
+
+    /// Checks the program's `output` for a step of `op`, and updates the variables and the chart.
+    /// With `whole_state`, the program's state is observed and checked too.
+    pub fn judge(&mut self, op: usize, args: &[Value], output: Rc<Output>, whole_state: bool) -> Result<(), Stop> {
         self.script.scope.output.replace(Some(output.clone()));
         let judged = self.check_step(op, args, &output, whole_state);
         self.script.scope.output.take();
+        self.count_step();
         judged.map_err(|problem| self.stop(problem))
     }
 
-    /// Observes the program's state and checks the invariants.
+    /// Observes the program's state, and checks it.
     pub fn check_state(&mut self) -> Result<(), Stop> {
-        self.look().and_then(|()| self.check_invariants()).map_err(|problem| self.stop(problem))
+        self.look().and_then(|()| self.check_seen()).map_err(|problem| self.stop(problem))
     }
 
-    fn check_step(
-        &self,
-        op: usize,
-        args: &[Value],
-        output: &Output,
-        whole_state: bool,
-    ) -> Result<(), Problem> {
-        let code = &self.ops[op];
-        let reads_seen = |code: &Code| mentions(&code.expr.value, "seen");
-        if code.status.iter().any(reads_seen) {
+    fn check_step(&self, op: usize, args: &[Value], output: &Output, whole_state: bool) -> Result<(), Problem> {
+        // During `setup`, the state may be too incomplete to look at, so it is looked at only on demand.
+        let compiled = &self.ops[op];
+        let own = [&compiled.action, &compiled.promise.output, &compiled.promise.expect];
+        let looks = whole_state || own.into_iter().flatten().chain(&compiled.promise.status).any(|code| mentions(&code.expr.value, "seen"));
+        if looks && self.looks_early {
+            // A crash explains a state that cannot be read better than that state does.
+            self.look().or_else(|problem| self.check_status(op, args, &[], output).and(Err(problem)))?;
+        }
+        let chosen = self.select(op, args, false)?;
+        self.check_status(op, args, &chosen, output)?;
+        self.simulate_effect(op, args, &chosen)?;
+        if looks {
             self.look()?;
         }
-        self.check_status(op, args, output)?;
-        if code.action.iter().any(reads_seen)
-            || whole_state && code.action.is_some() && self.functions_read_seen()
-        {
-            self.look()?;
+        for code in self.outputs(op, &chosen) {
+            self.check_output(op, code, &self.script.run(code, args)?, output)?;
         }
-        self.act(&code.action, args)?;
-        if whole_state || code.output.iter().chain(&code.expect).any(reads_seen) {
-            self.look()?;
+        for expect in self.expects(op, &chosen) {
+            if !self.script.holds(expect, args)? {
+                let message = format!("the result of `{}` is not as expected", self.name(op));
+                return Err(self.false_condition("expect".into(), message, expect, Some(output)));
+            }
         }
-        if let Some(expected) = &code.output {
-            self.check_output(op, &self.script.run(expected, args)?, output)?;
-        }
-        if let Some(expect) = &code.expect
-            && !self.script.holds(expect, args)?
-        {
-            let message = format!("the result of `{}` is not as expected", self.name(op));
-            return Err(self.false_condition("expect".into(), message, expect, Some(output)));
-        }
-        if whole_state { self.check_invariants() } else { Ok(()) }
+        if whole_state { self.check_seen() } else { Ok(()) }
     }
 
-    fn functions_read_seen(&self) -> bool {
-        use crate::Function::{Named, Script};
-        self.model
-            .functions
-            .iter()
-            .any(|(Named(_, expr) | Script(expr))| mentions(&expr.value, "seen"))
+    /// The outputs that the `chosen` transitions give, or else the one that `op` does.
+    pub(crate) fn outputs(&self, op: usize, chosen: &[usize]) -> impl Iterator<Item = &Code> {
+        let of_transitions = self.promises(op, chosen).flat_map(|promise| &promise.output);
+        let own = self.ops[op].promise.output.as_ref().filter(|_| of_transitions.clone().next().is_none());
+        of_transitions.chain(own)
+    }
+
+    pub(crate) fn expects(&self, op: usize, chosen: &[usize]) -> impl Iterator<Item = &Code> {
+        self.promises(op, chosen).chain([&self.ops[op].promise]).flat_map(|promise| &promise.expect)
+    }
+
+    /// The statuses that each of the `chosen` transitions accepts, or else those that `op` does.
+    pub(crate) fn accepted_statuses(&self, op: usize, args: &[Value], chosen: &[usize]) -> Result<Vec<Vec<Value>>, Problem> {
+        let mut promises: Vec<_> = self.promises(op, chosen).filter(|promise| !promise.status.is_empty()).collect();
+        promises.extend(promises.is_empty().then_some(&self.ops[op].promise));
+        promises.into_iter().map(|promise| self.statuses(&promise.status, args)).collect()
+    }
+
+    /// How the representation states fail to match the chart, if they do.
+    pub(crate) fn breach(&self) -> Result<Option<Breach>, Problem> {
+        Ok(self.representation.check(&self.script)?.map(|label| self.label.set(label)).err())
+    }
+
+    fn check_seen(&self) -> Result<(), Problem> {
+        let Some(breach) = self.breach()? else { return self.check_invariants() };
+        let (mut fault, seen) = (breach.fault(), self.script.scope.seen.borrow());
+        fault.actual = fault.actual.map(|holding| seen.iter().fold(holding, |text, (name, value)| format!("{text}\nseen.{name} = {}", excerpt(&value.to_json()))));
+        Err(Problem::Program(fault))
     }
 
     fn name(&self, op: usize) -> &str {
         &self.model.ops[op].name.value
     }
 
-    fn act(&self, action: &Option<Code>, args: &[Value]) -> Result<(), Problem> {
+    pub(crate) fn act(&self, action: &Option<Code>, args: &[Value]) -> Result<(), Problem> {
         action.iter().try_for_each(|action| self.script.run(action, args).map(drop))
     }
 
@@ -97,11 +112,10 @@ impl Oracle {
         Ok(())
     }
 
-    fn check_status(&self, op: usize, args: &[Value], output: &Output) -> Result<(), Problem> {
-        let any = Value::Text("any".into());
-        let mut accepted =
-            if self.ops[op].status.is_empty() { vec![Value::Int(0)] } else { Vec::new() };
-        for code in &self.ops[op].status {
+    fn statuses(&self, codes: &[Code], args: &[Value]) -> Result<Vec<Value>, Problem> {
+        let any = Value::from("any");
+        let mut accepted = if codes.is_empty() { vec![Value::Int(0)] } else { Vec::new() };
+        for code in codes {
             let values = match self.script.run(code, args.iter().chain([&any]))? {
                 Value::List(values) => values,
                 value => vec![value],
@@ -116,21 +130,23 @@ impl Oracle {
             }
             accepted.extend(values);
         }
-        if accepted.contains(&any) || accepted.contains(&Value::Int(output.status.into())) {
-            return Ok(());
-        }
+        Ok(accepted)
+    }
+
+    fn check_status(&self, op: usize, args: &[Value], chosen: &[usize], output: &Output) -> Result<(), Problem> {
+        let refuses = |accepted: &Vec<Value>| !accepted.contains(&"any".into()) && !accepted.contains(&Value::Int(output.status.into()));
+        let Some(accepted) = self.accepted_statuses(op, args, chosen)?.into_iter().find(refuses) else { return Ok(()) };
         let accepted: Vec<_> = accepted.iter().map(Value::to_string).collect();
         Err(Problem::Program(Fault {
             check: "status".into(),
             message: format!("`{}` ended with status {}", self.name(op), output.status),
             expected: Some(format!("status {}", accepted.join(" or "))),
-            actual: Some(output.with_last_words(&format!("status {}", output.status))),
+            actual: Some(output.with_last_words(&format!("status {}", output.status))), state: None
         }))
     }
 
-    fn check_output(&self, op: usize, expected: &Value, output: &Output) -> Result<(), Problem> {
-        if let Some(code) = self.ops[op].output.as_ref().filter(|_| output.truncated)
-            && crate::template::spell(expected).len() * 2 > output.stdout.len()
+    fn check_output(&self, op: usize, code: &Code, expected: &Value, output: &Output) -> Result<(), Problem> {
+        if output.truncated && crate::template::spell(expected).len() * 2 > output.stdout.len()
         {
             return Err(ModelError::new(
                 &code.expr.place,
@@ -161,7 +177,7 @@ impl Oracle {
             check: "output".into(),
             message,
             expected: Some(expected),
-            actual: Some(actual),
+            actual: Some(actual), state: None
         }))
     }
 
@@ -221,7 +237,7 @@ impl Oracle {
             check,
             message,
             expected: Some(text.trim().to_owned()),
-            actual: Some(actual),
+            actual: Some(actual), state: None
         })
     }
 }

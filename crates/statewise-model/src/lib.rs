@@ -3,22 +3,28 @@
 //!
 //! A mistake in the model is always a [`ModelError`] that points into it, never a failure of the program.
 
+mod analysis;
 mod arguments;
 mod chart;
+mod charted;
 mod compare;
 mod definition;
+mod design;
 mod judge;
 mod oracle;
 mod pattern;
 mod plain_text;
+mod representation;
 mod script;
 mod source;
 mod template;
 
+pub use analysis::{Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare};
+pub use design::{Design, Predicate};
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use definition::{Function, Kind, Model, Op};
 pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;
-pub use script::{Files, Output, Syntax};
-pub use source::{COMMAND_LINE, Expr, Located, ModelError, Name, Place, Source, suggest};
+pub use script::{Files, NoFiles, Output, Syntax};
+pub use source::{COMMAND_LINE, Expr, Located, ModelError, NOWHERE, Name, Place, Source, suggest};
 pub use template::{Template, TemplateId};

@@ -9,6 +9,8 @@ use statewise_engine::{Language, Rng};
 /// `/` and `~`, if it has any: a path must be asked for by name.
 const LARGE_CLASS: u32 = 256;
 
+const LONGEST_REPEAT: usize = 60;
+
 /// The texts that a regular expression matches as a whole.
 #[derive(Debug)]
 pub struct Pattern {
@@ -142,7 +144,7 @@ impl Language for Pattern {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
         // Word boundaries can spoil a draw.
         let mut draws =
-            std::iter::repeat_with(|| self.root.text(&mut |count| rng.below(count), size)).take(16);
+            std::iter::repeat_with(|| self.root.text(&mut |count| rng.below(count), size.min(LONGEST_REPEAT))).take(16);
         draws.find(|text| self.contains(text)).unwrap_or_else(|| self.simplest())
     }
 

@@ -7,6 +7,9 @@ use statewise_engine::{Language, Rng};
 #[derive(Debug)]
 pub(crate) struct PlainText;
 
+/// Even in four-byte characters, this is a name that file systems accept.
+const LONGEST: usize = 60;
+
 const AWKWARD: &[char] = &[
     ' ', ' ', 'A', 'Z', '0', '1', '-', '.', '_', ',', ':', '=', '"', '\'', '%', '#', '$', '&', '*',
     ';', '<', '(', '[', 'é', 'ß', '中', '😀',
@@ -14,7 +17,7 @@ const AWKWARD: &[char] = &[
 
 impl Language for PlainText {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
-        let (length, awkward) = (1 + rng.below(size.max(1)), rng.one_in(3));
+        let (length, awkward) = (1 + rng.below(size.clamp(1, LONGEST)), rng.one_in(3));
         let mut text = String::new();
         for index in 0..length {
             let letter = char::from(b'a' + rng.below(if size < 4 { 3 } else { 26 }) as u8);

@@ -9,6 +9,9 @@ pub type Place = Range<usize>;
 /// The place of what was given on the command line, in place of part of the model.
 pub const COMMAND_LINE: Place = usize::MAX..usize::MAX;
 
+/// The place of what is not written in the model.
+pub const NOWHERE: Place = usize::MAX - 1..usize::MAX - 1;
+
 /// Something written in the model, and where.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Located<T> {
@@ -31,6 +34,8 @@ pub struct Source {
     pub name: String,
     /// The text.
     pub text: String,
+    /// The file that it takes its chart from. Places there begin past the end of this text.
+    pub linked: Option<Box<Source>>,
 }
 
 /// A mistake in the model.
@@ -60,17 +65,63 @@ impl ModelError {
         self
     }
 
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// With its place moved by `offset`, for an error in a text that has been linked to a model's.
+    pub fn shifted(self, offset: usize) -> ModelError {
+        ModelError { place: self.place.start + offset..self.place.end + offset, ..self }
+    }
+
     pub(crate) fn focus(self, word: &str) -> ModelError {
         ModelError { focus: Some(word.to_owned()), ..self }
     }
 }
 
 impl Source {
+    /// A text, and what to call it.
+    pub fn new(name: String, text: String) -> Source {
+        Source { name, text, linked: None }
+    }
+
+    /// Links `other`, and returns how far its places must be moved.
+    pub fn link(&mut self, other: Source) -> usize {
+        self.linked = Some(Box::new(other));
+        self.text.len() + 1
+    }
+
+    /// The source that `error` points into, and the error as a place there.
+    fn resolve(&self, error: &ModelError) -> (&Source, ModelError) {
+        match (&self.linked, error.place.start.checked_sub(self.text.len() + 1)) {
+            (Some(linked), Some(start)) if error.place.start < NOWHERE.start => (linked, ModelError { place: start..start + error.place.len(), ..error.clone() }),
+            _ => (self, error.clone()),
+        }
+    }
+
+    /// The file and the line that `error` points at, if it points at any.
+    pub fn locate(&self, error: &ModelError) -> Option<(&str, usize)> {
+        let (source, error) = self.resolve(error);
+        let before = source.text.as_bytes().get(..error.place.start)?;
+        Some((&source.name, 1 + before.iter().filter(|byte| **byte == b'\n').count()))
+    }
+
     /// The error with its file, its line and the text there.
     pub fn render(&self, error: &ModelError) -> String {
-        if error.place == COMMAND_LINE {
-            return format!("on the command line, {}", error.message);
+        let (source, error) = self.resolve(error);
+        match &error.place {
+            place if *place == COMMAND_LINE => format!("on the command line, {}", error.message),
+            place if *place == NOWHERE => error.hints.iter().fold(error.message.clone(), |text, hint| format!("{text}\n  = help: {hint}")),
+            _ => source.excerpt(&error),
         }
+    }
+
+    fn excerpt(&self, error: &ModelError) -> String {
         let boundary = |mut offset: usize| {
             offset = offset.min(self.text.len());
             (0..=offset).rev().find(|offset| self.text.is_char_boundary(*offset)).unwrap_or(0)

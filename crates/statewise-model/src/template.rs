@@ -51,6 +51,11 @@ impl Template {
         Ok(Template { lone: pieces == ["", ""], pieces, holes, place: text.place.clone() })
     }
 
+    /// `text` as it is, whatever it holds.
+    pub fn literal(text: &Expr) -> Template {
+        Template { pieces: vec![text.value.clone()], holes: Vec::new(), lone: false, place: text.place.clone() }
+    }
+
     /// Splits `text` into words as a shell would, before any hole is filled.
     pub fn parse_words(syntax: &Syntax, text: &Expr) -> Result<Vec<Template>, ModelError> {
         let whole = Template::parse(syntax, text)?;

@@ -1,10 +1,12 @@
 //! The formats that statewise stores: saved failures and results. Each carries a version, and a
 //! file written by any release must open in every later one.
 
+mod checked;
 mod result;
 mod saved;
 mod shelf;
 
+pub use checked::{CheckResult, Remark};
 pub use result::RunResult;
 pub use saved::Saved;
 pub use shelf::{FOLDER, Shelf, read};

@@ -1,10 +1,10 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
 use crate::saved::step_fields;
-use statewise_engine::{Confirmation, Ending, Failure, Outcome, Value, Verdict};
+use statewise_engine::{Confirmation, Counts, Coverage, Ending, Failure, Outcome, Value, Verdict};
 use std::path::PathBuf;
 
-const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;
 
 /// An outcome with what a report needs beside it. Every report is rendered from this.
 #[derive(Clone, Debug)]
@@ -56,6 +56,11 @@ impl RunResult {
             ("unconfirmed", failures(false)),
             ("notes", outcome.notes.iter().collect()),
         ];
+        if let Some(Coverage { states, transitions, representation, .. }) = &outcome.coverage {
+            let list = |counts: &Counts| counts.iter().map(|(name, count)| Value::map([("name", name.into()), ("count", (*count).into())])).collect();
+            fields.push(("design", Value::map([("states", list(states)), ("transitions", list(transitions))])));
+            fields.push(("representation", list(representation)));
+        }
         if let Ending::Broken(error, _) = &outcome.ending {
             fields.push(("error", error.into()));
         }
@@ -75,7 +80,7 @@ impl RunResult {
     }
 }
 
-fn verdict_name(verdict: Verdict) -> &'static str {
+pub(crate) fn verdict_name(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Passed => "passed",
         Verdict::Failed => "failed",
@@ -101,6 +106,7 @@ fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
     let mut fields = vec![
         ("message", (&failure.fault.message).into()),
         ("check", (&failure.fault.check).into()),
+        ("design_state", failure.fault.state.as_ref().into()),
         ("steps", failure.steps().iter().map(step_fields).map(Value::map).collect()),
         ("expected", failure.fault.expected.as_ref().into()),
         ("actual", failure.fault.actual.as_ref().into()),

@@ -1,11 +1,12 @@
 //! Running a machine from a test.
 
+use crate::retry::{hang, verify_script};
 use crate::subject::Subject;
 use crate::watchdog::supervise;
-use crate::{Machine, Phase, panics, report};
+use crate::{Machine, panics, report};
 use statewise_engine::{
-    Confirmation, Ending, Failure, Fault, Host, Outcome, Progress, Scenario, Settings, Signature,
-    Stop, Trail, Verdict,
+    Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Signature,
+    Stop,  Verdict,
 };
 use statewise_store::Shelf;
 use std::hash::{BuildHasher, RandomState};
@@ -42,6 +43,7 @@ pub struct Check<M> {
     steps: Option<u64>,
     time: Option<Duration>,
     timeout: Option<Duration>,
+    design: Option<PathBuf>,
     machine: PhantomData<fn() -> M>,
 }
 
@@ -77,7 +79,7 @@ impl<M: Machine + 'static> Default for Check<M> {
 impl<M: Machine + 'static> Check<M> {
     /// The default settings.
     pub fn new() -> Self {
-        Check { seed: None, steps: None, time: None, timeout: None, machine: PhantomData }
+        Check { seed: None, steps: None, time: None, timeout: None, design: None, machine: PhantomData }
     }
 
     /// The seed of every random choice. By default each run has a new one.
@@ -100,6 +102,12 @@ impl<M: Machine + 'static> Check<M> {
         Check { timeout: Some(timeout), ..self }
     }
 
+    /// Holds the machine against the chart in this file, whose path is relative to `Cargo.toml`.
+    #[cfg(feature = "design")]
+    pub fn design(self, path: impl AsRef<std::path::Path>) -> Self {
+        Check { design: Some(crate_folder().join(path)), ..self }
+    }
+
     /// Acts like [`check`]. The `STATEWISE_*` environment variables override the settings.
     ///
     /// # Panics
@@ -108,10 +116,7 @@ impl<M: Machine + 'static> Check<M> {
     #[track_caller]
     pub fn assert(self) {
         let name = std::any::type_name::<M>();
-        let mut shelf = Shelf::new(
-            &std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default(),
-            name,
-        );
+        let mut shelf = Shelf::new(&crate_folder(), name);
         let (scenarios, notes) =
             match shelf.load(|subject| !name.ends_with(&format!("::{subject}"))) {
                 Ok(loaded) => loaded,
@@ -120,6 +125,9 @@ impl<M: Machine + 'static> Check<M> {
         let check = Check::from_environment().or(self);
         let (mut outcome, host) = check.search(Some(shelf), scenarios);
         outcome.notes.extend(notes);
+        if let Some(failure) = outcome.failures.first_mut().filter(|failure| failure.is_confirmed() && failure.fault.check != "timeout") && check.design.is_none() {
+ verify_script::<M>(failure, check.timeout.unwrap_or(DEFAULT_TIMEOUT));
+ }
         if outcome.ending == Ending::Time && check.time.is_none() {
             outcome.notes.push(report::cut_off(&outcome, DEFAULT_TIME));
         }
@@ -150,7 +158,7 @@ impl<M: Machine + 'static> Check<M> {
             steps: variable("STATEWISE_STEPS", "a whole number", number),
             time: variable("STATEWISE_TIME", "a time such as 90s or 10m", time),
             timeout: variable("STATEWISE_TIMEOUT", "a time such as 90s or 10m", time),
-            machine: PhantomData,
+            ..Check::new()
         }
     }
 
@@ -165,7 +173,7 @@ impl<M: Machine + 'static> Check<M> {
             seed: self.seed.or(other.seed),
             steps,
             time,
-            timeout: self.timeout.or(other.timeout),
+            timeout: self.timeout.or(other.timeout), design: self.design.or(other.design),
             ..self
         }
     }
@@ -193,22 +201,37 @@ impl<M: Machine + 'static> Check<M> {
             drafts: Mutex::default(),
         });
         let (shared, timeout) = (host.clone(), self.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let design = self.design.clone();
         let searched = supervise(timeout, move |watch| {
             statewise_engine::test(
-                |_| Ok(Subject::<M>::new(signature::<M>()?, watch)),
+                |_| {
+ let signature = signature::<M>()?;
+ #[cfg(feature = "design")]
+ let design = design.as_ref().map(|path| crate::design::load::<M>(path, &signature)).transpose()?;
+ #[cfg(not(feature = "design"))]
+ let design = design.as_ref().and(None);
+ Ok(Subject::<M>::new(signature, design, watch)) },
                 &settings,
                 &*shared,
             )
         });
         let outcome = searched.unwrap_or_else(|trail| {
             let mut outcome = Outcome::empty(seed, Ending::Failure);
-            outcome.steps = host.steps.load(Relaxed).max(trail.len() as u64);
-            outcome.failures = vec![hang::<M>(&trail, timeout)];
-            outcome.failures.append(&mut host.drafts.lock().expect("no holder panics"));
+            outcome.steps = host.steps.load(Relaxed);
+            outcome.failures = std::mem::take(&mut host.drafts.lock().expect("no holder panics"));
+            match trail {
+                None => outcome.ending = Ending::Broken("a `when` or a `#[from]` hangs".into(), Vec::new()),
+                Some(trail) if trail.is_empty() && !outcome.failures.is_empty() => outcome.notes.push("after this failure, dropping or making the machine hung".into()),
+                Some(trail) => outcome.failures.insert(0, hang::<M>(&trail, timeout)),
+            }
             outcome
         });
         (outcome, host)
     }
+}
+
+fn crate_folder() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default()
 }
 
 #[track_caller]
@@ -231,25 +254,3 @@ fn signature<M: Machine>() -> Result<Signature, String> {
     }
 }
 
-/// Replays a sequence that hung. It is not shrunk, since each try could leave a thread spinning.
-fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Failure {
-    let signature = M::signature();
-    let message =
-        format!("it hangs: there was no end within {}", humantime::format_duration(timeout));
-    let mut failure = Failure::seen(
-        signature.steps(trail),
-        Fault { check: "timeout".into(), message, ..Fault::default() },
-    );
-    failure.script = report::script::<M>(&signature, trail, &[Phase::Check, Phase::Finish], false);
-    let scenarios =
-        [Scenario { name: "the sequence".into(), steps: failure.steps().to_vec(), draft: false }];
-    let replayed = supervise(timeout, move |watch| {
-        statewise_engine::replay(Subject::<M>::new(signature, watch), &scenarios, |_, _, _| {})
-    });
-    failure.confirmation = match replayed {
-        Err(again) if again.len() == trail.len() => Confirmation::Confirmed,
-        Err(again) => Confirmation::Differed(format!("it hung after {} steps", again.len())),
-        Ok(_) => Confirmation::Differed("nothing hung".into()),
-    };
-    failure
-}

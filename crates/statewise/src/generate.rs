@@ -19,6 +19,7 @@
 //! ```
 
 use crate::Draw;
+use crate::offer::Choices;
 use statewise_engine::{Alphabet, Domain};
 use std::ops::{Bound, Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::sync::Arc;
@@ -39,6 +40,12 @@ macro_rules! ranges {
     ($($range:ident),+) => {$(
         impl<T: Ranged> Generator<T> for $range<T> {
             #[inline(always)]
+            fn domain(self) -> Domain {
+                T::between(self.start_bound(), self.end_bound())
+            }
+        }
+
+        impl<T: Ranged> Generator<T> for &$range<T> {
             fn domain(self) -> Domain {
                 T::between(self.start_bound(), self.end_bound())
             }
@@ -94,8 +101,8 @@ pub fn any<T: Draw>() -> Values<T> {
 }
 
 /// One of `choices`, simplest first.
-pub fn one_of<T: Draw>(choices: impl IntoIterator<Item = T>) -> Values<T> {
-    values(Domain::OneOf(choices.into_iter().map(|choice| choice.to_value()).collect()))
+pub fn one_of<T: Draw, S: Choices<T>>(choices: S) -> Values<T> {
+    values(Domain::OneOf(choices.items().map(|choice| S::argument(choice).to_value()).collect()))
 }
 
 /// `None`, or `Some` of a value of `inner`.

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod check;
+#[cfg(feature = "design")]
+mod design;
 mod draw;
 pub mod generate;
 mod machine;
@@ -8,18 +10,20 @@ mod machine;
 mod offer;
 mod panics;
 mod report;
+mod representation;
 #[allow(missing_docs, reason = "only the macros use it")]
 mod results;
+mod retry;
 mod runtime;
 mod subject;
 mod watchdog;
 
 pub use check::{Check, check};
 pub use draw::Draw;
-pub use machine::{Machine, Phase};
+pub use machine::{Machine, Phase, Predicate};
 pub use offer::nth;
 pub use runtime::Runtime;
-pub use statewise_engine::{Confirmation, Ending, Failure, Fault, Outcome, Step, Usage, Verdict};
+pub use statewise_engine::{Confirmation, Coverage, Ending, Failure, Fault, Outcome, Step, Usage, Verdict};
 pub use statewise_macros::{Draw, machine};
 
 /// What an implementation of [`Machine`] or [`Draw`](trait@Draw) by hand is made of.

@@ -60,6 +60,26 @@ pub trait Machine: Sized {
     /// Writes one number for each measure of the signature.
     fn measure(&self, _measures: &mut [i64]) {}
 
+    /// The names of the measures, for a design to read them by.
+    fn measure_names() -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// The measures, as a design reads them.
+    fn readings(&self) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// The predicates of the representation FSM.
+    fn predicates() -> Vec<Predicate> {
+        Vec::new()
+    }
+
+    /// Whether each of the predicates holds.
+    fn holding(&self) -> Vec<bool> {
+        Vec::new()
+    }
+
     /// Ends a sequence.
     fn finish(self, _runtime: &Runtime) -> Result<(), Box<Fault>> {
         Ok(())
@@ -75,6 +95,17 @@ pub trait Machine: Sized {
     fn rust(phase: Phase, drifts: bool) -> Vec<String>;
 }
 
+/// A representation state.
+#[derive(Clone, Copy, Debug)]
+pub struct Predicate {
+    /// The name of its method.
+    pub name: &'static str,
+    /// Exactly one of a group must hold. With a design, its regions are the groups instead.
+    pub group: &'static str,
+    /// The design state that it stands for.
+    pub state: &'static str,
+}
+
 /// A part of a sequence.
 #[derive(Clone, Copy, Debug)]
 pub enum Phase<'a> {
@@ -86,6 +117,8 @@ pub enum Phase<'a> {
     Check,
     /// [`Machine::measure`].
     Measure,
+    /// [`Machine::holding`].
+    Predicates,
     /// [`Machine::finish`].
     Finish,
 }

@@ -9,6 +9,7 @@ use statewise_engine::{Domain, Value};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 /// Constant choices up to this many are listed once, instead of being walked at every step.
 const MOST_LISTED: usize = 4096;
@@ -46,6 +47,11 @@ impl<T> Argue<T> {
         Argue { describe, decode: |_| None, to_rust: |_| String::new(), drawable: false }
     }
 
+    /// `value` as the guards of a design read it.
+    pub fn reading(&self, value: &T) -> Value {
+        (self.describe)(value)
+    }
+
     /// `value` as a Rust expression, unless it can only be named by its position.
     pub fn literal(&self, value: &Value, drifts: bool) -> Option<String> {
         let steady = !drifts || value.choice().is_none();
@@ -69,7 +75,11 @@ impl<T: Draw> ViaDraw<T> for Probe<T> {}
 
 pub trait ViaDebug<T: Debug>: Sized {
     fn argue(self) -> Argue<T> {
-        Argue::opaque(|thing| Value::Text(format!("{thing:?}")))
+        Argue::opaque(|thing| {
+            // Text is itself, and not its quotation.
+            let text = format!("{thing:?}");
+            Value::from_json(&text).ok().filter(|value| matches!(value, Value::Text(_))).unwrap_or(Value::Text(text))
+        })
     }
 }
 
@@ -91,14 +101,14 @@ pub trait ViaPick<T>: Sized {
 
 impl<T> ViaPick<T> for &Probe<T> {}
 
-pub enum Question {
+pub enum Question<'a> {
     /// The domain of a parameter that does not depend on the state.
     Constant,
     /// The same for a field, which cannot be chosen by position.
     Nested,
     Domain,
     Things(Range<usize>),
-    Take(usize),
+    Take(&'a Value),
 }
 
 pub enum Answer<T> {
@@ -191,7 +201,12 @@ impl<T, S> ByChoice<T, S> for &mut Offer<T, S> {
             Question::Things(positions) => Answer::Things(
                 items.skip(positions.start).take(positions.len()).map(describe).collect(),
             ),
-            Question::Take(position) => Answer::Taken(items.nth(position).map(S::argument)),
+            Question::Take(wanted) => {
+                let thing = wanted.choice().and_then(|choice| items.nth(choice.position)).map(S::argument);
+                // A collection that is built afresh may have another order each time.
+                let moved = argue.drawable && thing.as_ref().is_none_or(|thing| (argue.describe)(thing) != *wanted.plain());
+                Answer::Taken(if moved { (argue.decode)(wanted.plain()) } else { thing })
+            }
         }
     }
 }
@@ -239,22 +254,25 @@ impl<T: Clone> IntoArgument<T> for &T {
     }
 }
 
-impl IntoArgument<String> for &str {
-    fn into_argument(self) -> String {
-        self.to_owned()
-    }
+macro_rules! owned {
+    ($([$($generics:tt)*] $borrowed:ty => $owned:ty, |$item:ident| $copy:expr;)+) => {$(
+        impl<$($generics)*> IntoArgument<$owned> for $borrowed {
+            fn into_argument(self) -> $owned {
+                let $item = self;
+                $copy
+            }
+        }
+    )+};
 }
 
-impl IntoArgument<String> for &&str {
-    fn into_argument(self) -> String {
-        (*self).to_owned()
-    }
-}
-
-impl<T: Clone> IntoArgument<Vec<T>> for &[T] {
-    fn into_argument(self) -> Vec<T> {
-        self.to_vec()
-    }
+owned! {
+    [] &str => String, |text| text.into();
+    [] &&str => String, |text| (*text).into();
+    [] &str => PathBuf, |text| text.into();
+    [] &Path => PathBuf, |path| path.into();
+    [T: Clone] &[T] => Vec<T>, |items| items.into();
+    [T: Clone, const N: usize] &[T; N] => Vec<T>, |items| items.into();
+    [K: Clone, V: Clone] (&K, &V) => (K, V), |pair| (pair.0.clone(), pair.1.clone());
 }
 
 /// The machine, for a `#[from]` that reads it.

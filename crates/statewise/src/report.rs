@@ -26,20 +26,33 @@ pub fn short_name<T: ?Sized>() -> String {
     name
 }
 
-/// Statements that repeat `trail`, and then the `checks`.
+/// Which checks a script makes.
+#[derive(Clone, Copy)]
+pub(crate) enum Checks<'a> {
+    /// These, after the last step.
+    After(&'a [Phase<'a>]),
+    /// The invariants after every step, and then the checks at the end.
+    Throughout,
+}
+
+/// Statements that repeat `trail`, and make the `checks`.
 pub(crate) fn script<M: Machine>(
     signature: &Signature,
     trail: &Trail,
-    checks: &[Phase],
-    drifts: bool,
+    checks: Checks, drifts: bool,
 ) -> String {
     let mut steps = trail.iter();
     let init = signature.init.and_then(|_| steps.next()).map_or(&[][..], |(_, args)| args);
     let mut lines = M::rust(Phase::Init(init), drifts);
+    let (each, last) = match checks {
+        Checks::After(last) => (Vec::new(), last),
+        Checks::Throughout => (M::rust(Phase::Check, drifts), &[Phase::Finish][..]),
+    };
+    lines.extend(each.clone());
     let steps: Vec<_> = steps
         .map(|(op, args)| {
             (
-                M::rust(Phase::Apply(op, args), drifts).join(" "),
+                [M::rust(Phase::Apply(op, args), drifts), each.clone()].concat().join(" "),
                 signature.step(op, args).to_string(),
             )
         })
@@ -58,7 +71,10 @@ pub(crate) fn script<M: Machine>(
         lines.push(line);
         rest = &rest[taken..];
     }
-    lines.extend(checks.iter().flat_map(|check| M::rust(*check, drifts)));
+    if lines.iter().any(|line| line.contains("statewise::nth")) {
+ lines.insert(0, "// `nth` needs the choices in the order that they had, which a HashMap does not keep.".into());
+ }
+ lines.extend(last.iter().flat_map(|check| M::rust(*check, drifts)));
     lines.join("\n")
 }
 
@@ -101,7 +117,8 @@ fn listed(steps: &[String]) -> String {
 fn failure(name: &str, failure: &Failure) -> Vec<String> {
     let length = counted(failure.steps().len() as u64, "step");
     let steps = || listed(&failure.steps().iter().map(ToString::to_string).collect::<Vec<_>>());
-    let message = failure.fault.message.clone();
+    let state = failure.fault.state.as_ref().map_or(String::new(), |state| format!("\nThe last step began in the design state {state}."));
+    let message = format!("{}{state}", failure.fault.message);
     match &failure.confirmation {
         Confirmation::Confirmed => {
             let whole = failure.shrunk || failure.scenario.is_some();
@@ -168,8 +185,12 @@ pub(crate) fn cut_off(outcome: &Outcome, time: Duration) -> String {
 /// What a test that passes should still say, one thing a line.
 pub(crate) fn remarks<M>(outcome: &Outcome) -> String {
     let never_ran = outcome.never_ran().into_iter().map(|op| format!("`{op}` never ran"));
-    never_ran
-        .chain(outcome.notes.iter().cloned())
+    let uncovered = outcome.coverage.iter().flat_map(|coverage| {
+        let ([states, transitions], unseen) = (coverage.gaps(), coverage.unseen());
+        let lists = [(states, "the design state", "reached"), (transitions, "the transition", "taken"), (unseen, "the representation state", "seen")];
+        lists.into_iter().flat_map(|(names, what, how)| names.into_iter().map(move |name| format!("{what} `{name}` was never {how}")))
+    });
+    never_ran.chain(uncovered).chain(outcome.notes.iter().cloned())
         .map(|remark| format!("statewise: {}: {remark}\n", short_name::<M>()))
         .collect()
 }

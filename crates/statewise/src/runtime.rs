@@ -97,9 +97,13 @@ impl Runtime {
         })
     }
 
-    /// Runs code that is not `async` inside the runtime, if there is one, so that it can use it.
-    pub(crate) fn within(&self, code: impl FnOnce()) {
-        if self.block_on.is_some() { self.run(async { code() }) } else { code() }
+    /// Runs code that is not `async` inside the runtime, if there is one. Tasks get no turn.
+    #[inline(always)]
+    pub(crate) fn within<T>(&self, code: impl FnOnce() -> T) -> T {
+        let Some(block_on) = &self.block_on else { return code() };
+        let mut output = None;
+        block_on(pin!(async { output = Some(code()) }));
+        output.unwrap_or_else(|| panics::misuse("the runtime's `block_on` did not run the future to its end"))
     }
 
     async fn settle(&self) {

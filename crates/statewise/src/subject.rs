@@ -1,8 +1,10 @@
 //! A machine as a system for the engine.
 
+use crate::report::Checks;
+use crate::representation::{self, Follower, Representation};
 use crate::watchdog::Watch;
 use crate::{Machine, Phase, Runtime, panics, report};
-use statewise_engine::{Domain, Fault, Signature, Stop, System, Tally, Trail, Value, View};
+use statewise_engine::{Coverage, Domain, MeasureKind, Fault, Signature, Stop, System, Tally, Trail, Value, View};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -12,6 +14,8 @@ pub(crate) struct Subject<'a, M: Machine> {
     /// The index of the constructor with drawn arguments, or one that no operation has.
     init: usize,
     watch: &'a Watch,
+    representation: Option<Representation>,
+    pub pastes_every_check: bool,
 }
 
 /// What the user's code runs on.
@@ -21,6 +25,8 @@ struct Live<M> {
     view: View,
     /// What ran last, if it was a check and not an operation.
     checking: Option<Phase<'static>>,
+    /// How many more times the invariants are left unchecked, as they are in pasted code.
+    unchecked: usize,
 }
 
 impl<M: Machine> Live<M> {
@@ -56,21 +62,50 @@ impl<M: Machine> Live<M> {
     #[inline(always)]
     fn inspect(&mut self) -> Result<(), Box<Fault>> {
         let Some(machine) = &self.machine else { return Ok(()) };
+        if self.unchecked > 0 {
+ self.unchecked -= 1;
+ return Ok(());
+ }
         self.checking = Some(Phase::Check);
         let checked = machine.check(&self.runtime);
         if let Ok(()) = &checked {
             self.checking = Some(Phase::Measure);
-            machine.measure(&mut self.view.measures);
+            self.runtime.within(|| machine.measure(&mut self.view.measures));
         }
         checked
     }
 }
 
 impl<'a, M: Machine> Subject<'a, M> {
-    pub(crate) fn new(signature: Signature, watch: &'a Watch) -> Self {
+    pub(crate) fn new(mut signature: Signature, design: Option<Box<dyn Follower>>, watch: &'a Watch) -> Self {
+        let representation = Representation::new::<M>(design);
+        signature.measures.extend(representation.as_ref().map(|_| MeasureKind::Label));
         let view = View { measures: vec![0; signature.measures.len()].into(), ..View::default() };
-        let live = Live { machine: None, runtime: Runtime::none(), view, checking: None };
-        Subject { live, init: signature.init.unwrap_or(usize::MAX), signature, watch }
+        let live = Live { machine: None, runtime: Runtime::none(), view, checking: None, unchecked: 0 };
+        Subject { live, init: signature.init.unwrap_or(usize::MAX), signature, watch, representation, pastes_every_check: false }
+    }
+
+    /// Leaves the invariants unchecked up to the last of `steps`.
+    pub(crate) fn skip_checks_before(&mut self, steps: usize) {
+        self.live.unchecked = steps - usize::from(self.signature.init.is_some()).min(steps);
+    }
+
+    /// Checks the representation states after the last step of `trail`, or after a reset, went as `result` says.
+    fn represent(&mut self, trail: &Trail, result: Result<(), Stop>) -> Result<(), Stop> {
+        let (Some(representation), Some(machine)) = (&mut self.representation, &self.live.machine) else { return result };
+        let step = (!trail.is_empty()).then(|| trail.last()).filter(|(op, _)| *op != self.init);
+        let state = step.and_then(|_| representation.design_state());
+        representation.breach = None;
+        let mut checked = Ok(());
+        let guarded = result.and_then(|()| {
+            self.live.checking = Some(Phase::Predicates);
+            self.watch.guard(trail, || {
+                checked = self.live.runtime.within(|| representation.check(machine, step));
+                Ok(())
+            })
+        });
+        self.live.view.measures.last_mut().into_iter().for_each(|label| *label = representation.label());
+        guarded.and(checked).map_err(|stop| stop.in_state(state))
     }
 
     /// Runs code that only describes the machine.
@@ -81,7 +116,10 @@ impl<'a, M: Machine> Subject<'a, M> {
         op: usize,
         question: impl FnOnce(Option<&M>) -> T,
     ) -> Result<T, Stop> {
-        match catch_unwind(AssertUnwindSafe(|| question(self.live.machine.as_ref()))) {
+        self.watch.describes(true);
+        let answer = catch_unwind(AssertUnwindSafe(|| self.live.runtime.within(|| question(self.live.machine.as_ref()))));
+        self.watch.describes(false);
+        match answer {
             Ok(answer) => Ok(answer),
             Err(payload) => Err(panics::blame_test(
                 &format!("{what} of `{}`", self.signature.operations[op].name),
@@ -101,7 +139,7 @@ impl<M: Machine> Drop for Subject<'_, M> {
 }
 
 /// A copy of a machine, which is dropped as quietly as the machine is.
-pub(crate) struct Copy<M>(Option<M>);
+pub(crate) struct Copy<M>(Option<M>, Option<representation::Saved>);
 
 impl<M> Drop for Copy<M> {
     fn drop(&mut self) {
@@ -129,7 +167,8 @@ impl<M: Machine> System for Subject<'_, M> {
                 Ok(())
             }
         });
-        built.map_err(|payload| panics::blame_test("building the runtime", payload)).and(started)
+        built.map_err(|payload| panics::blame_test("building the runtime", payload))?;
+        self.represent(&Trail::default(), started)
     }
 
     #[inline(always)]
@@ -160,12 +199,14 @@ impl<M: Machine> System for Subject<'_, M> {
         let (op, args) = trail.last();
         tally.ran(op);
         let (live, constructs) = (&mut self.live, op == self.init);
-        self.watch.guard(trail, || if constructs { live.start(args) } else { live.step(op, args) })
+        let result = self.watch.guard(trail, || if constructs { live.start(args) } else { live.step(op, args) });
+        match self.representation { Some(_) => self.represent(trail, result), None => result }
     }
 
     fn finish(&mut self, trail: &Trail) -> Result<(), Stop> {
         let live = &mut self.live;
         live.checking = Some(Phase::Finish);
+        self.representation.iter_mut().for_each(|representation| representation.breach = None);
         self.watch.guard(trail, || {
             live.machine.take().map_or(Ok(()), |machine| machine.finish(&live.runtime))
         })
@@ -178,7 +219,7 @@ impl<M: Machine> System for Subject<'_, M> {
 
     fn save(&mut self) -> Option<Copy<M>> {
         let copy = catch_unwind(AssertUnwindSafe(|| self.live.machine.as_ref()?.duplicate()));
-        copy.ok().flatten().map(|machine| Copy(Some(machine)))
+        copy.ok().flatten().map(|machine| Copy(Some(machine), self.representation.as_ref().map(Representation::save)))
     }
 
     fn restore(&mut self, snapshot: &Copy<M>) -> Result<(), Stop> {
@@ -190,10 +231,22 @@ impl<M: Machine> System for Subject<'_, M> {
                 .iter()
                 .for_each(|machine| machine.measure(&mut self.live.view.measures));
         }));
+        if let Some((representation, saved)) = self.representation.as_mut().zip(snapshot.1.as_ref()) {
+            representation.restore(saved);
+            self.live.view.measures.last_mut().into_iter().for_each(|label| *label = representation.label());
+        }
         restored.map_err(|payload| panics::blame_test("cloning the machine", payload))
     }
 
+    fn coverage(&self) -> Option<Coverage> {
+        Some(self.representation.as_ref()?.coverage(|op| self.signature.operations[op].name.clone()))
+    }
+
     fn script(&self, trail: &Trail, _: &Fault, drifts: bool) -> String {
-        report::script::<M>(&self.signature, trail, self.live.checking.as_slice(), drifts)
+        match self.representation.as_ref().and_then(Representation::assertion) {
+            Some(assertion) => format!("{}\n{assertion}", report::script::<M>(&self.signature, trail, Checks::After(&[]), drifts)),
+            None if self.pastes_every_check => report::script::<M>(&self.signature, trail, Checks::Throughout, drifts),
+            None => report::script::<M>(&self.signature, trail, Checks::After(self.live.checking.as_slice()), drifts),
+        }
     }
 }

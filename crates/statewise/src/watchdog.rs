@@ -8,7 +8,7 @@ use crate::panics;
 use statewise_engine::{Fault, Stop, Trail};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -26,6 +26,8 @@ pub(crate) struct Watch {
     /// Goes up by one when the user's code starts and when it ends, so it is odd while that runs.
     ticks: AtomicU64,
     trail: AtomicPtr<Trail>,
+    /// Whether a guard or a `#[from]` is running, which has no trail to lend.
+    describing: AtomicBool,
     /// Held while the watchdog copies the trail.
     copying: Mutex<()>,
 }
@@ -57,6 +59,11 @@ impl Watch {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn describes(&self, running: bool) {
+        self.describing.store(running, Relaxed);
+    }
+
     /// A copy of the trail, if the user's code is still at `tick`. The worker then goes no further.
     #[allow(unsafe_code)]
     fn seize(&self, tick: u64) -> Option<Trail> {
@@ -70,11 +77,12 @@ impl Watch {
     }
 }
 
-/// Runs `work` on its own thread. If the user's code hangs in it, returns the steps up to there.
+/// Runs `work` on its own thread. If the user's code hangs in it, returns the steps up to there,
+/// or none if it was code that only describes the machine.
 pub(crate) fn supervise<T: Send + 'static>(
     timeout: Duration,
     work: impl FnOnce(&Watch) -> T + Send + 'static,
-) -> Result<T, Trail> {
+) -> Result<T, Option<Trail>> {
     let (watch, (sender, receiver)) = (Arc::<Watch>::default(), channel());
     let shared = watch.clone();
     // Tools such as snapshot libraries take the test's name from its thread.
@@ -106,7 +114,9 @@ pub(crate) fn supervise<T: Send + 'static>(
         if looks >= LOOKS
             && let Some(trail) = watch.seize(tick)
         {
-            return Err(trail);
-        }
+            return Err(Some(trail));
+        } else if looks >= LOOKS && watch.describing.load(Relaxed) {
+ return Err(None);
+ }
     }
 }

@@ -1,17 +1,29 @@
 //! The subcommands. Each returns its exit code, or the error that stopped it from starting.
 
+mod check;
 mod init;
 mod replay;
 mod test;
 
+pub use check::check;
 pub use init::init;
 pub use replay::replay;
 pub use test::test;
 
+use crate::arguments::Target;
 use crate::file::ModelFile;
 use crate::{report, terminal};
 use statewise_engine::{Ending, Outcome, Scenario};
 use statewise_store::Shelf;
+
+/// The model of a command that runs a program.
+fn load(target: &Target) -> Result<ModelFile, String> {
+    let mut file = ModelFile::load(&target.model, target.command.as_deref())?;
+    if target.as_parent {
+        file.model = file.model.as_parent().into();
+    }
+    Ok(file)
+}
 
 /// The model's shelf, the sequences on it, and notes on the files that were passed over.
 fn open_shelf(file: &ModelFile) -> Result<(Shelf, Vec<Scenario>, Vec<String>), String> {

@@ -1,7 +1,6 @@
-use super::{complain_if_broken, open_shelf};
+use super::{complain_if_broken, load, open_shelf};
 use crate::arguments::Replay;
 use crate::driver::CommandSystem;
-use crate::file::ModelFile;
 use crate::report::{self, labelled};
 use crate::{Exit, terminal};
 use statewise_engine::{Ending, Outcome, Scenario, Verdict, counted};
@@ -9,7 +8,7 @@ use statewise_store::{FOLDER, RunResult};
 use std::path::PathBuf;
 
 pub fn replay(replay: &Replay) -> Result<Exit, String> {
-    let file = ModelFile::load(&replay.target)?;
+    let file = load(&replay.target)?;
     let read = |path: &PathBuf| {
         let saved = statewise_store::read(path)?;
         Ok(Scenario { name: path.display().to_string(), steps: saved.steps, draft: saved.draft })
@@ -94,6 +93,7 @@ fn summary(outcome: &Outcome, sequences: usize) -> String {
         }
         _ => None,
     });
+    blocks.extend(outcome.coverage.as_ref().filter(|_| outcome.failures.is_empty()).map(report::coverage));
     blocks.extend(outcome.notes.iter().map(|note| format!("Note: {note}.")));
     blocks.iter().map(|block| format!("\n{block}")).collect::<Vec<_>>().join("\n")
 }

@@ -1,7 +1,6 @@
-use super::{complain_if_broken, open_shelf};
+use super::{complain_if_broken, load, open_shelf};
 use crate::arguments::Test;
 use crate::driver::{CommandSystem, quote};
-use crate::file::ModelFile;
 use crate::terminal::{self, ProgressLine};
 use crate::{Exit, report};
 use statewise_engine::{Ending, Failure, Host, Progress, Settings, Verdict};
@@ -40,7 +39,7 @@ impl Host for Console<'_> {
 }
 
 pub fn test(test: &Test) -> Result<Exit, String> {
-    let file = ModelFile::load(&test.target)?;
+    let file = load(&test.target)?;
     let (shelf, scenarios, notes) = open_shelf(&file)?;
     let time = test.time.or(test.steps.is_none().then_some(DEFAULT_TIME));
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -94,6 +93,7 @@ pub fn test(test: &Test) -> Result<Exit, String> {
             .command
             .as_ref()
             .map_or(String::new(), |command| format!(" --command {}", quote(command)));
+        let command = command + if test.target.as_parent { " --as-parent" } else { "" };
         let text = report::test(&result, &|saved| {
             format!("statewise replay {} {}{command}", word(&test.target.model), word(saved))
         });

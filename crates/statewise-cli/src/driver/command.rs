@@ -15,10 +15,10 @@ use super::tree::{Measures, Tree};
 use super::{preflight, transcript};
 use crate::file::ModelFile;
 use statewise_engine::{
-    Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value, View,
+    Coverage, Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value, View,
     hash_of,
 };
-use statewise_model::{ModelError, Oracle, Output, Place, Vars};
+use statewise_model::{ModelError, Oracle, Output, Vars};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -44,7 +44,6 @@ pub struct CommandSystem<'a> {
     program: &'a Program,
     oracle: Oracle,
     plan: Plan,
-    setup: Vec<(usize, Vec<Value>, Place)>,
     environment: Environment,
     folder: Folder,
     current: Rc<Current>,
@@ -78,23 +77,14 @@ impl<'a> CommandSystem<'a> {
         let compile = || {
             let mut oracle = Oracle::new(file.model.clone(), current.clone())?;
             let plan = Plan::new(program, &mut oracle, &environment)?;
-            let setup = program.setup.iter().map(|step| {
-                let (op, args) = oracle
-                    .signature()
-                    .resolve(&step.value)
-                    .map_err(|reason| ModelError::new(&step.place, reason))?;
-                Ok((op, args, step.place.clone()))
-            });
-            let setup = setup.collect::<Result<_, ModelError>>()?;
-            preflight::check(program, &environment)?;
-            Ok((oracle, plan, setup))
+            preflight::check(&file.model, program, &environment)?;
+            Ok((oracle, plan))
         };
-        let (oracle, plan, setup) = compile().map_err(|error| file.model.source.render(&error))?;
+        let (oracle, plan) = compile().map_err(|error| file.model.source.render(&error))?;
         Ok(CommandSystem {
             program,
             oracle,
             plan,
-            setup,
             environment,
             folder,
             current,
@@ -119,6 +109,7 @@ impl<'a> CommandSystem<'a> {
             ("output: ", self.environment.mask(output.text())),
             ("stderr: ", self.environment.mask(output.stderr.trim_end())),
             ("status: ", if output.status > 0 { output.status.to_string() } else { String::new() }),
+            ("state:  ", self.oracle.design_state().unwrap_or_default()),
             ("folder: ", before.changes(&known.after, &self.program.ignored).join(", ")),
         ];
         lines.into_iter().filter(|(_, text)| !text.is_empty()).collect()
@@ -263,8 +254,7 @@ impl<'a> CommandSystem<'a> {
                 check: check.into(),
                 message: format!("`{name}` {message}"),
                 expected: Some(expected.into()),
-                actual: Some(actual),
-            }
+                actual: Some(actual), state: None }
             .into())
         };
         let how_it_ended = || known.output.with_last_words(&self.describe(known));
@@ -294,13 +284,13 @@ impl<'a> CommandSystem<'a> {
     }
 
     fn start(&mut self, tally: &mut Tally) -> Result<(), Stop> {
-        self.oracle.reset();
+        self.oracle.reset()?;
         self.log.clear();
         match self.initial.clone().filter(|_| self.takes_shortcuts()) {
             Some(initial) => drop(self.current.tree.replace(initial)),
             None => self.prepare()?,
         }
-        for (op, args, place) in self.setup.clone() {
+        for (op, args, place) in self.oracle.setup().to_vec() {
             if !self.oracle.enabled(op)? {
                 return Err(self
                     .oracle
@@ -318,13 +308,12 @@ impl<'a> CommandSystem<'a> {
             Ok(()) => {}
             Err(Stop::Broken(error)) => return Err(Stop::Broken(mask(error))),
             Err(Stop::Failed(fault)) => {
-                let Fault { check, message, expected, actual } = *fault;
+                let Fault { check, message, expected, actual, state } = *fault;
                 return Err(Fault {
                     check,
                     message: mask(message),
                     expected: expected.map(mask),
-                    actual: actual.map(mask),
-                }
+                    actual: actual.map(mask), state }
                 .into());
             }
             Err(stop) => return Err(stop),
@@ -380,10 +369,23 @@ impl System for CommandSystem<'_> {
             .collect())
     }
 
+    fn accepts(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
+        self.oracle.accepts(op, args)
+    }
+
+    fn leads(&mut self) -> Result<Vec<Trail>, Stop> {
+        Ok(self.oracle.leads())
+    }
+
+    fn coverage(&self) -> Option<Coverage> {
+        self.oracle.coverage()
+    }
+
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
         let (op, args) = trail.last();
+        let state = self.oracle.design_state();
         let stepped = self.step(op, args, true, tally);
-        self.conclude(stepped)
+        self.conclude(stepped).map_err(|stop| stop.in_state(state))
     }
 
     fn view(&self) -> &View {

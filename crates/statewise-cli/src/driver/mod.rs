@@ -14,6 +14,7 @@ mod transcript;
 mod tree;
 
 pub use command::CommandSystem;
+pub use plan::check_templates;
 pub use program::{Command, Program, Sending};
 pub use transcript::quote;
 pub use tree::inside;

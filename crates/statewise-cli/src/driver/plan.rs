@@ -4,8 +4,10 @@ use super::action::{Action, Invocation};
 use super::environment::Environment;
 use super::program::{Command, Program, locate};
 use super::tree::inside;
+use crate::file::ModelFile;
+use std::rc::Rc;
 use statewise_engine::{Stop, Value};
-use statewise_model::{ModelError, Oracle, Place, Template, TemplateId};
+use statewise_model::{ModelError, NoFiles, Oracle, Place, Template, TemplateId};
 use std::path::{Path, PathBuf};
 
 /// The names that templates have besides variables and arguments.
@@ -40,6 +42,12 @@ fn compile(
     op: Option<usize>,
 ) -> Result<Vec<TemplateId>, ModelError> {
     templates.iter().map(|template| oracle.compile(template, op, &EXTRA)).collect()
+}
+
+/// Finds mistakes in the model's templates, without a folder or a program.
+pub fn check_templates(file: &ModelFile) -> Result<(), ModelError> {
+    let mut oracle = Oracle::new(file.model.clone(), Rc::new(NoFiles))?;
+    Plan::new(&file.program, &mut oracle, &Environment::new(&file.program, Path::new(""))).map(drop)
 }
 
 impl Launch {

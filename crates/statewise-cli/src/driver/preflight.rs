@@ -1,8 +1,8 @@
 //! Finds, before any step, a program that could not be started.
 
 use super::environment::Environment;
-use super::program::{Command, Program, locate};
-use statewise_model::ModelError;
+use super::program::{Command, Program, Sending, locate};
+use statewise_model::{Model, ModelError};
 use std::path::Path;
 
 /// These take a script as their first argument, and their failure to find it would look like the program's.
@@ -13,7 +13,12 @@ const INTERPRETERS: [&str; 12] = [
 /// Flags that may stand before the script, and that take no value in any of them.
 const PLAIN_FLAGS: [&str; 7] = ["-u", "-B", "-O", "-S", "-w", "-eu", "--"];
 
-pub fn check(program: &Program, environment: &Environment) -> Result<(), ModelError> {
+pub fn check(model: &Model, program: &Program, environment: &Environment) -> Result<(), ModelError> {
+    let lacks_program = |(_, op): &(_, &Sending)| op.runs_program && op.command.is_none() && program.command.is_none();
+    if let Some((op, _)) = model.ops.iter().zip(&program.ops).find(lacks_program) {
+        let error = ModelError::new(&op.name.place, format!("`{}` has no program to run", op.name.value));
+        return Err(error.hint("set `system.command`, or pass `--command`"));
+    }
     for template in program.templates() {
         let is_set = |name: &&str| environment.read.iter().any(|(set, _)| set == name);
         if let Some(name) = template.bare_fields("env").find(|name| !is_set(name)) {

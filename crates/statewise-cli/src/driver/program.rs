@@ -1,8 +1,7 @@
 //! How a model says that its program is to be run.
 
 use globset::GlobSet;
-use statewise_engine::Step;
-use statewise_model::{Located, Template};
+use statewise_model::Template;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,7 +16,6 @@ pub struct Program {
     pub timeout: Duration,
     pub ignored: GlobSet,
     pub snapshots: bool,
-    pub setup: Vec<Located<Step>>,
     /// In the order of the model's operations.
     pub ops: Vec<Sending>,
 }

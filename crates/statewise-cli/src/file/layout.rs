@@ -13,6 +13,10 @@ pub struct Layout {
     pub observe: Entries<Node>,
     pub invariants: Entries<Node>,
     pub setup: Node,
+    pub states: Node,
+    pub parallel: Node,
+    pub chart: Node,
+    pub otherwise: Node,
 }
 
 #[derive(Default, Deserialize)]

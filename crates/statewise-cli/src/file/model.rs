@@ -3,28 +3,59 @@
 use super::kinds;
 use super::layout::{self, Layout};
 use super::node::{Data, Entries, Node};
-use statewise_engine::Value;
-use statewise_model::{Expr, Function, Located, Model, ModelError, Name, Op, Source};
+use statewise_engine::{Argument, Step, Value};
+use statewise_model::{Chart, suggest, Expr, Function, Located, Model, ModelError, Name, Op, Source};
 
-pub fn read(layout: &Layout, source: &Source) -> Result<Model, ModelError> {
-    if layout.ops.0.is_empty() {
-        return Err(ModelError::new(&(0..0), "the model has no operations")
-            .hint("list them under `ops`; `statewise init` writes an example"));
-    }
+pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, ModelError> {
     let expressions = |entries: &Entries<Node>| each(&entries.0, |node| node.expr(source));
-    Ok(Model {
-        source: source.clone(),
-        vars: each(&layout.vars.0, |node| {
-            Ok(Located { value: node.literal()?, place: node.place.clone() })
-        })?,
+    let mut vars = each(&layout.vars.0, |node| Ok(Located { value: node.literal()?, place: node.place.clone() }))?;
+    // The model's own value of a variable replaces its chart's.
+    vars.extend(chart.vars.iter().filter(|(name, _)| layout.vars.0.iter().all(|(own, _)| own.value != name.value)).cloned());
+    let mut model = Model {
+        vars,
         functions: functions(&layout.functions, source)?,
-        ops: layout
-            .ops(&layout::Op::default())
-            .map(|(name, op)| read_op(name, op, source))
-            .collect::<Result<_, _>>()?,
+        ops: layout.ops(&layout::Op::default()).map(|(name, op)| read_op(name, op, source)).collect::<Result<_, _>>()?,
         observe: expressions(&layout.observe)?,
         invariants: expressions(&layout.invariants)?,
-    })
+        skips: skips(&layout.otherwise, source)?,
+        chart,
+        ..Model::new(source.clone())
+    };
+    if model.ops.is_empty() {
+        model.ops = model.chart.inputs(model.behaviour()).into_iter().map(Op::new).collect();
+    }
+    if model.ops.is_empty() && model.chart.is_empty() {
+        let hint = "list them under `ops`; `statewise init` writes an example";
+        return Err(ModelError::new(&(0..0), "the model has no operations").hint(hint));
+    }
+    model.setup = layout.setup.items().iter().map(|node| step(node, &model)).collect::<Result<_, _>>()?;
+    Ok(model)
+}
+
+fn skips(otherwise: &Node, source: &Source) -> Result<bool, ModelError> {
+    match otherwise.given().map(|node| node.text(source, "`skip` or `stay`")).transpose()? {
+        Some(word) if word.value != "skip" && word.value != "stay" => Err(otherwise.error("`skip` or `stay` belongs here")),
+        word => Ok(word.is_some_and(|word| word.value == "skip")),
+    }
+}
+
+fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
+    let [op, args] = if let Data::Map(_) = node.data { node.fields(["op", "args"])? } else { [Some(node), None] };
+    let op = op.ok_or_else(|| node.error("a step needs `op`"))?.text(&model.source, "the name of an operation")?;
+    let names = || model.ops.iter().map(|op| op.name.value.as_str());
+    if !names().any(|name| name == op.value) {
+        return Err(ModelError::new(&op.place, format!("there is no operation `{}`", op.value)).hints(suggest(&op.value, names())));
+    }
+    let args = each(args.map_or(Ok(&[][..]), |args| args.entries("arguments"))?, Node::literal)?;
+    let args = args.into_iter().map(|(name, value)| Argument { name: name.value, value }).collect();
+    Ok(Located { value: Step { op: op.value, args }, place: op.place })
+}
+
+pub fn statuses(node: &Node, source: &Source) -> Result<Vec<Expr>, ModelError> {
+    if node.given().is_some() && node.items().is_empty() {
+        return Err(node.error("this list accepts no status"));
+    }
+    node.items().iter().map(|status| status.expr(source)).collect()
 }
 
 /// Reads the value of each entry.
@@ -55,21 +86,13 @@ fn read_op(name: &Name, op: &layout::Op, source: &Source) -> Result<Op, ModelErr
         Data::Scalar(Value::Float(weight)) if weight >= 0.0 => weight,
         _ => return Err(op.weight.error("a weight must be a number, 0 or more")),
     };
-    if op.status.given().is_some() && op.status.items().is_empty() {
-        return Err(op.status.error("this list accepts no status"));
-    }
     Ok(Op {
         name: name.clone(),
         weight,
         args: each(&op.args.0, |node| kinds::read(node, source))?,
         when: optional(&op.when)?,
         before: optional(&op.before)?,
-        status: op
-            .status
-            .items()
-            .iter()
-            .map(|status| status.expr(source))
-            .collect::<Result<_, _>>()?,
+        status: statuses(&op.status, source)?,
         action: optional(&op.r#do)?,
         output: optional(&op.output)?,
         expect: optional(&op.expect)?,

@@ -49,6 +49,19 @@ impl Node {
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Scalar(Value::Null)) && self.tag.is_none()
+    }
+
+    /// The entries of a map of `what`.
+    pub fn entries(&self, what: &str) -> Result<&[(Name, Node)], ModelError> {
+        match &self.data {
+            Data::Map(entries) => Ok(entries),
+            _ if self.is_null() => Ok(&[]),
+            _ => Err(self.error(format!("a map of {what} belongs here"))),
+        }
+    }
+
     /// The values of a map that may have only these `keys`.
     pub fn fields<const N: usize>(
         &self,

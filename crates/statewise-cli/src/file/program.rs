@@ -5,8 +5,7 @@ use super::model::each;
 use super::node::{Data, Node};
 use crate::driver::{Command, Program, Sending, inside};
 use globset::{GlobBuilder, GlobSet};
-use statewise_engine::{Argument, Step};
-use statewise_model::{COMMAND_LINE, Expr, Located, ModelError, Source, Syntax, Template, suggest};
+use statewise_model::{COMMAND_LINE, Expr, Model, ModelError, Source, Syntax, Template};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -20,27 +19,20 @@ struct Reader<'a> {
 
 pub fn read(
     layout: &Layout,
-    source: &Source,
-    here: &Path,
-    replacement: Option<&str>,
-) -> Result<Program, ModelError> {
-    let reader = Reader { source, here, syntax: Syntax::default() };
+    model: &Model, here: &Path, replacement: Option<&str>) -> Result<Program, ModelError> {
+    let reader = Reader { source: &model.source, here, syntax: Syntax::default() };
     let no_system = layout::System::default();
     let system = layout.system.as_ref().unwrap_or(&no_system);
     let command = match replacement {
         Some(text) => Some(reader.replacement(text)?),
         None => system.command.given().map(|node| reader.command(node)).transpose()?,
     };
-    let sending = |(name, op): (&statewise_model::Name, _)| {
-        let sending = reader.sending(op)?;
-        if sending.runs_program && sending.command.is_none() && command.is_none() {
-            let error =
-                ModelError::new(&name.place, format!("`{}` has no program to run", name.value));
-            return Err(error.hint("set `system.command`, or pass `--command`"));
-        }
-        Ok(sending)
-    };
-    let ops: Vec<_> = layout.ops(&layout::Op::default()).map(sending).collect::<Result<_, _>>()?;
+    let bare = layout::Op::default();
+    let mut ops: Vec<_> = layout.ops(&bare).map(|(_, op)| reader.sending(op)).collect::<Result<_, _>>()?;
+    // An operation that only a chart names is sent as that name.
+    for op in &model.ops[ops.len()..] {
+        ops.push(Sending { run: vec![Template::literal(&op.name)], ..reader.sending(&bare)? });
+    }
     if let Some((name, _)) = system
         .env
         .0
@@ -67,12 +59,7 @@ pub fn read(
         ignored: reader.globs(system.ignore.as_ref().map_or(&[], |ignore| ignore.files.items()))?,
         // Where time matters, the folder is not the whole state.
         snapshots: system.snapshots.flag(ops.iter().all(|op| op.wait.is_none()))?,
-        setup: layout
-            .setup
-            .items()
-            .iter()
-            .map(|node| reader.step(node, layout))
-            .collect::<Result<_, _>>()?,
+        
         command,
         ops,
     })
@@ -193,32 +180,5 @@ impl Reader<'_> {
             }
         }
         set.build().map_err(|error| nodes[0].error(error.to_string()))
-    }
-
-    fn step(&self, node: &Node, layout: &Layout) -> Result<Located<Step>, ModelError> {
-        let [op, args] = if let Data::Map(_) = node.data {
-            node.fields(["op", "args"])?
-        } else {
-            [Some(node), None]
-        };
-        let op = op
-            .ok_or_else(|| node.error("a step needs `op`"))?
-            .text(self.source, "the name of an operation")?;
-        let names = || layout.ops.0.iter().map(|(name, _)| name.value.as_str());
-        if !names().any(|name| name == op.value) {
-            return Err(ModelError::new(
-                &op.place,
-                format!("there is no operation `{}`", op.value),
-            )
-            .hints(suggest(&op.value, names())));
-        }
-        let args = match args.map(|args| (args, &args.data)) {
-            None => Vec::new(),
-            Some((_, Data::Map(args))) => each(args, Node::literal)?,
-            Some((args, _)) => return Err(args.error("a map of arguments belongs here")),
-        };
-        let args =
-            args.into_iter().map(|(name, value)| Argument { name: name.value, value }).collect();
-        Ok(Located { value: Step { op: op.value, args }, place: op.place })
     }
 }

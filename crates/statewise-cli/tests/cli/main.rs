@@ -1,6 +1,8 @@
 //! Runs the `statewise` binary as its users do.
 
 mod arguments;
+mod charts;
+mod check;
 mod checks;
 mod examples;
 mod failures;

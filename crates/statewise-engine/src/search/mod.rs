@@ -1,6 +1,7 @@
-//! The state-guided search. It shares its effort among four kinds of episode, each a sequence from
+//! The state-guided search. It shares its effort among several kinds of episode, each a sequence from
 //! reset or from a state that it has reached before.
 
+mod aim;
 mod archive;
 mod climb;
 mod draw;
@@ -15,7 +16,7 @@ pub(crate) use archive::{Witness, Witnesses, cell_of};
 
 use crate::pace::Pace;
 use crate::runner::{Found, Runner};
-use crate::{Ending, Rng, Signature, Stop, System, Tally};
+use crate::{Ending, Rng, Signature, Stop, System, Tally, Trail};
 use walk::{Halt, Walk};
 
 /// No sequence grows past this, which bounds memory however long the run.
@@ -36,9 +37,11 @@ enum Lane {
     Revisit,
     /// Try every input in every state, where there are few enough.
     Sweep,
+    /// Follow the design to what is still uncovered.
+    Aim,
 }
 
-const LANES: [Lane; 4] = [Lane::Wander, Lane::Climb, Lane::Revisit, Lane::Sweep];
+const LANES: [Lane; 5] = [Lane::Wander, Lane::Climb, Lane::Revisit, Lane::Sweep, Lane::Aim];
 
 pub(crate) struct Search<S: System> {
     rng: Rng,
@@ -50,9 +53,12 @@ pub(crate) struct Search<S: System> {
     wander: wander::Wander,
     climb: climb::Climb,
     sweep: Option<sweep::Sweep<S>>,
+    /// Those not yet followed, the next one last. They are `None` until they have been asked for.
+    leads: Option<Vec<Trail>>,
     /// The effort spent in each lane, divided by its share.
     spent: [u64; LANES.len()],
     has_run_a_step: bool,
+    designed: bool,
 }
 
 impl<S: System> Search<S> {
@@ -68,8 +74,10 @@ impl<S: System> Search<S> {
             survey: effects::Survey::default(),
             climb: climb::Climb::new(signature),
             sweep: sweeps.then(sweep::Sweep::default),
+            leads: (!(sweeps && signature.designed)).then(Vec::new),
             spent: [0; LANES.len()],
             has_run_a_step: false,
+ designed: signature.designed,
         }
     }
 
@@ -96,7 +104,7 @@ impl<S: System> Search<S> {
             for witness in pace.inbox.drain(..) {
                 self.archive.adopt(witness);
             }
-            let lane = self.next_lane();
+            let lane = self.next_lane(runner.tally.effort);
             self.effects.routine = match &self.survey.climbable[..] {
                 [only] if self.survey.slippery == 0 && runner.tally.steps > ROUTINE_STEPS => *only,
                 _ => usize::MAX,
@@ -109,6 +117,7 @@ impl<S: System> Search<S> {
                 Lane::Climb => walk.climb(),
                 Lane::Revisit => walk.revisit(),
                 Lane::Sweep => walk.sweep(),
+Lane::Aim => walk.aim_at_design(),
             };
             let result = result.and_then(|()| walk.finish());
             self.archive.close_episode(&runner.trail, pace.is_shared().then_some(&mut pace.outbox));
@@ -136,15 +145,18 @@ impl<S: System> Search<S> {
             Lane::Revisit if *slippery > 0 => 32,
             Lane::Revisit => [0, 1, 8][climbable.len().min(2)],
             Lane::Sweep => self.sweep.as_ref().map_or(0, |_| 8),
+Lane::Aim if self.leads.as_ref().is_some_and(Vec::is_empty) => 0,
+Lane::Aim => 32,
         }
     }
 
-    fn next_lane(&mut self) -> Lane {
+    fn next_lane(&mut self, effort: u64) -> Lane {
         if self.wander.is_opening::<S>(self.mood.ops.len()) {
             return Lane::Wander;
         }
         self.survey = self.effects.survey(&self.mood.ops);
-        let shares = LANES.map(|lane| self.share(lane));
+        let too_soon = self.has_run_a_step && effort < aim::EFFORT_BEFORE_AIMING;
+        let shares = LANES.map(|lane| if lane == Lane::Aim && too_soon { 0 } else { self.share(lane) });
         // Each lane is charged for an episode in advance, so that a small share also means a late start.
         let due = |index: &usize| {
             self.spent[*index] + charge(TYPICAL_EPISODE * Tally::STEP, shares[*index])

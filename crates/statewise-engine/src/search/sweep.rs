@@ -117,7 +117,7 @@ impl<S: System> Walk<'_, '_, S> {
     fn complete(&mut self, op: usize, rows: &mut Vec<Vec<Value>>) -> Go<bool> {
         let pending = self.runner.trail.pending();
         if pending.len() == self.runner.signature.operations[op].parameters.len() {
-            rows.push(pending.to_vec());
+            rows.extend(self.runner.system.accepts(op, pending)?.then(|| pending.to_vec()));
             return Ok(rows.len() <= MOST_INPUTS);
         }
         let members = match self.runner.domain(op)? {

@@ -1,6 +1,7 @@
 //! The moves that all episodes are made of.
 
 use super::archive::Witness;
+use super::draw::Temper;
 use super::{LONGEST, Search};
 use crate::pace::Pace;
 use crate::runner::{Runner, Saved};
@@ -8,6 +9,9 @@ use crate::{Domain, Ending, Stop, System, Tally, Value};
 
 /// Earlier arguments can empty a later one's domain, so an operation gets several draws.
 const DRAWS_BEFORE_GIVING_UP: usize = 8;
+
+/// Giving up on a constructor ends the run, so it gets many more.
+const DRAWS_OF_A_CONSTRUCTOR: usize = 100_000;
 
 /// Why an episode ends early. It is boxed so that the result of a step fits a register.
 pub(super) enum Halt {
@@ -51,11 +55,13 @@ impl<S: System> Walk<'_, '_, S> {
         self.runner.reset()?;
         self.search.drawer.recall(&self.runner.trail);
         if let Some(init) = self.runner.signature.init {
-            self.search.drawer.habits.begin(&mut self.search.rng, super::draw::Temper::Odd, 16);
-            if !(0..DRAWS_BEFORE_GIVING_UP)
-                .try_fold(false, |drawn, _| Go::Ok(drawn || self.draw_args(init)?))?
-            {
-                return Err(Ending::NothingRan.into());
+            let mut tries = 0..DRAWS_OF_A_CONSTRUCTOR;
+            loop {
+                tries.next().ok_or(Ending::NothingRan)?;
+                self.search.drawer.habits.begin(&mut self.search.rng, Temper::Odd, 16);
+                if self.draw_args(init)? {
+                    break;
+                }
             }
             self.runner.apply(init)?;
         }
@@ -153,9 +159,24 @@ impl<S: System> Walk<'_, '_, S> {
             Err(stop) => return Err(stop.into()),
         }
         match self.draw_args(op) {
+            Ok(true) if self.search.designed && !self.is_accepted(op)? => Ok(false),
             Ok(true) => self.apply(op),
             other => other,
         }
+    }
+
+    fn is_accepted(&mut self, op: usize) -> Go<bool> {
+        let accepted = self.runner.system.accepts(op, self.runner.trail.pending())?;
+        if !accepted {
+            self.withdraw();
+        }
+        Ok(accepted)
+    }
+
+    /// Takes back the arguments of a step that will not be taken.
+    fn withdraw(&mut self) {
+        self.runner.trail.drop_pending();
+        self.search.drawer.forget_from(self.runner.trail.args.len());
     }
 
     /// Runs `op` on the pending arguments, and learns from where it leads.
@@ -209,8 +230,7 @@ impl<S: System> Walk<'_, '_, S> {
     fn draw_dependent(&mut self, op: usize, slot: usize) -> Result<Option<Value>, Stop> {
         let domain = self.runner.domain(op)?;
         if domain.is_empty() {
-            self.runner.trail.drop_pending();
-            self.search.drawer.forget_from(self.runner.trail.args.len());
+            self.withdraw();
             return Ok(None);
         }
         match (self.draw(slot, Some(&domain)), &domain) {

@@ -79,7 +79,7 @@ impl<S: System> Walk<'_, '_, S> {
         }
         if self.runner.trail.is_empty() {
             // Without a constructor's arguments to vary, a dead end at reset stays one.
-            if !self.search.has_run_a_step {
+            if !self.search.has_run_a_step && self.search.share(super::Lane::Aim) == 0 {
                 return Err(Ending::NothingRan.into());
             }
             self.runner.tally.effort += 1;

@@ -49,6 +49,25 @@ impl<S: System> Gate<'_, '_, S> {
         Ok(false)
     }
 
+    /// Pours the lists of each run of one operation into as few steps as will hold them.
+    pub(super) fn pack_lists(&mut self) -> Result<bool, Halt> {
+        let mut packed: Vec<Call> = Vec::new();
+        for call in &self.best {
+            let mut call = call.clone();
+            if let Some(last) = packed.last_mut().filter(|last| last.op == call.op)
+                && let Some(arg) = call.domains.iter().position(|domain| matches!(domain, Domain::List(..)))
+                && let (Value::List(into), Value::List(from), Domain::List(_, _, most)) = (&mut last.args[arg], &mut call.args[arg], &last.domains[arg])
+            {
+                into.extend(from.drain(..from.len().min(most - into.len())));
+                if from.is_empty() {
+                    continue;
+                }
+            }
+            packed.push(call);
+        }
+        Ok(packed.len() < self.best.len() && self.accept(&packed)?)
+    }
+
     /// Replaces two steps of one operation by one, with their numbers added or their lists joined.
     pub(super) fn merge_steps(&mut self) -> Result<bool, Halt> {
         for first in self.movable().rev().take(2 + SHORT * SHORT / self.best.len().max(1)) {

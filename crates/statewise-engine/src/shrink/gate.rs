@@ -15,6 +15,8 @@ use std::time::Duration;
 const BASE_ALLOWANCE: u64 = 500_000;
 const ALLOWANCE_PER_STEP: u64 = 200;
 
+const BYTES_PER_EFFORT: usize = 8;
+
 /// At most this many different failures are kept from one shrinking.
 const MOST_OTHERS: usize = 8;
 
@@ -139,7 +141,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             verdicts: HashMap::new(),
             accepted: 0,
             last_effort: runner.tally.effort + allowance * Tally::STEP,
-            deadline: time.map(|time| pace.host.elapsed() + time),
+            deadline: time.map(|time| pace.host.elapsed().saturating_add(time)),
             unsteady: false,
             others: Vec::new(),
             runner,
@@ -269,6 +271,8 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
                 moves: self.view() != view,
             });
         }
+        // Large arguments cost as much as many steps.
+        self.last_effort = self.last_effort.saturating_sub((self.runner.trail.footprint() / BYTES_PER_EFFORT) as u64);
         let at_end = result.is_ok() && self.found.at_end;
         if at_end {
             result = self.runner.finish();

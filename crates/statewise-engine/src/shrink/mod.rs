@@ -52,6 +52,7 @@ impl<S: System> Gate<'_, '_, S> {
         self.inspect()?;
         self.cut_loops()?;
         self.swap_in_witness(witnesses)?;
+        self.pack_lists()?;
         loop {
             // Equal steps make many deletions one and the same, which is worth most in a long run.
             if self.is_monotonous() {

@@ -43,19 +43,18 @@ impl Place {
 
 /// Every value in `calls`, each before its parts.
 fn places(calls: &[Call]) -> Vec<Place> {
-    fn visit(place: Place, calls: &[Call], found: &mut Vec<Place>) {
-        let Some((value, _)) = place.get(calls) else { return };
-        found.push(place.clone());
-        for index in 0..value.part_count() {
-            visit(Place { path: [&place.path[..], &[index]].concat(), ..place }, calls, found);
-        }
-    }
     let mut found = Vec::new();
-    for (step, call) in calls.iter().enumerate() {
-        (0..call.args.len())
-            .for_each(|arg| visit(Place { step, arg, path: Vec::new() }, calls, &mut found));
-    }
+    (0..calls.len()).for_each(|step| places_in(calls, step, &mut found));
     found
+}
+
+fn places_in(calls: &[Call], step: usize, found: &mut Vec<Place>) {
+    let mut waiting: Vec<_> = (0..calls[step].args.len()).rev().map(|arg| Place { step, arg, path: Vec::new() }).collect();
+    while let Some(place) = waiting.pop() {
+        let Some((value, _)) = place.get(calls) else { continue };
+        waiting.extend((0..value.part_count()).rev().map(|index| Place { path: [&place.path[..], &[index]].concat(), ..place }));
+        found.push(place);
+    }
 }
 
 impl<S: System> Gate<'_, '_, S> {
@@ -173,30 +172,23 @@ impl<S: System> Gate<'_, '_, S> {
 
     pub(super) fn simplify_arguments(&mut self) -> Result<(), Halt> {
         // From the end, where the arguments that matter are. A list that shrinks gives up its parts.
-        let (mut done, mut tried) = (Vec::new(), 0);
-        while tried < self.most_singly() {
-            let complex = |place: &Place| {
-                !done.contains(place)
-                    && place
-                        .get(&self.best)
-                        .is_some_and(|(value, domain)| *value != domain.simplest())
-            };
-            let Some(place) = places(&self.best)
-                .into_iter()
-                .filter(complex)
-                .min_by_key(|place| std::cmp::Reverse(place.step))
-            else {
-                break;
-            };
-            self.simplify(std::slice::from_ref(&place))?;
-            done.push(place);
-            tried += 1;
+        let mut left = self.most_singly();
+        for step in (0..self.best.len()).rev() {
+            let mut index = 0;
+            while left > 0 && step < self.best.len() {
+                let mut own = Vec::new();
+                places_in(&self.best, step, &mut own);
+                let complex = |place: &Place| place.get(&self.best).is_some_and(|(value, domain)| *value != domain.simplest());
+                let Some(next) = own.iter().skip(index).position(complex) else { break };
+                self.simplify(&own[index + next..][..1])?;
+                (index, left) = (index + next + 1, left - 1);
+            }
         }
         Ok(())
     }
 
     fn most_singly(&self) -> usize {
-        (SINGLE_VALUE_STEPS / self.best.len().max(1)).clamp(4, 256)
+        (SINGLE_VALUE_STEPS / (1 + self.best.len() + self.best.iter().flat_map(|call| &call.args).map(Value::nested_count).sum::<usize>() / 8)).clamp(4, 256)
     }
 
     /// Gives the places of `group`, which hold equal values, the simplest value that still fails.

@@ -41,6 +41,7 @@ impl Parameter {
                     Type::Path(path) if path.path.is_ident("str") => {
                         (parse_quote_spanned!(span=> ::std::string::String), "::<String, _>")
                     }
+                    Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Path" && last.arguments.is_empty()) => (parse_quote_spanned!(span=> <#path as ::std::borrow::ToOwned>::Owned), "::<std::path::PathBuf, _>"),
                     Type::Slice(syn::TypeSlice { elem, .. }) => {
                         (parse_quote_spanned!(span=> ::std::vec::Vec<#elem>), "::<Vec<_>, _>")
                     }
@@ -55,7 +56,11 @@ impl Parameter {
         } else {
             format_ident!("argument_{}", index + 1)
         };
-        Ok(Parameter { ident, ty, borrow, hint, source: Source::find(&input.attrs)? })
+        let source = Source::find(&input.attrs)?;
+        if borrow.to_string().contains("mut") && source.as_ref().is_some_and(|source| source.mentions("self")) {
+            return Err(Error::new_spanned(&input.ty, "this would borrow a clone, and changes to it would be lost: draw an index or a key instead"));
+        }
+        Ok(Parameter { ident, ty, borrow, hint, source })
     }
 
     fn name(&self) -> String {
@@ -130,7 +135,7 @@ impl Method {
                     use ::statewise::__private::{ViaDraw as _, ViaPick as _};
                     ::statewise::__private::Probe::<#ty>::new().decode(&args[#index])
                 }),
-                self.ask(index, machine, quote!(Take(args[#index].choice().map_or(usize::MAX, |choice| choice.position)))),
+                self.ask(index, machine, quote!(Take(&args[#index]))),
             ),
         };
         quote!(#borrow { match #decoded { ::core::option::Option::Some(value) => value, _ => #otherwise.taken() } })
@@ -166,8 +171,9 @@ impl Method {
         let by_position = source.as_ref().map_or(quote!(::std::string::String::new()), |source| {
             let choices = source.pasted();
             let bindings: Vec<_> = self.dependencies(index).map(|earlier| {
-                let (name, value) = (self.parameters[earlier].ident.to_string(), self.pasted_argument(earlier));
-                quote!(::std::format!("let {} = {}; ", #name, #value))
+                let (Parameter { ident, ty, borrow, .. }, value) = (&self.parameters[earlier], self.pasted_argument(earlier));
+                let layout = format!("let {ident}: {borrow}{{}} = {{}}; ");
+                quote!(::std::format!(#layout, ::statewise::__private::short_name::<#ty>(), #value))
             }).collect();
             let (open, close) = if bindings.is_empty() { ("", "") } else { ("{ ", " }") };
             quote!({

@@ -3,7 +3,7 @@
 use super::method::{Method, Role};
 use super::{Machine, runtime};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ItemImpl, Type, parse_quote};
@@ -39,9 +39,15 @@ impl Method {
         quote!(#(#conditions)* #code)
     }
 
+    /// Its return type where that can be named. Any that cannot is a `Result`, or is refused elsewhere.
+    fn nameable_output(&self) -> TokenStream {
+        let output = self.output.to_token_stream();
+        let text = output.to_string();
+        if text.contains("impl ") || text.replace("'static", "").replace("'_", "").contains('\'') { quote!(::core::result::Result<(), ()>) } else { output }
+    }
+
     /// The trait that says what its return value means.
-    fn meaning(&self) -> TokenStream {
-        let output = &self.output;
+    fn meaning(&self, output: &TokenStream) -> TokenStream {
         match self.role {
             Role::Op => {
                 quote_spanned!(output.span()=> <#output as ::statewise::__private::Returned>)
@@ -67,14 +73,20 @@ impl Machine<'_> {
 
     /// Calls `method` on `machine`, and gives its verdict.
     fn call(&self, method: &Method, machine: &TokenStream) -> TokenStream {
-        let (name, label, meaning) = (&method.name, method.label(), method.meaning());
+        let (name, label, meaning) = (&method.name, method.label(), method.meaning(&quote_spanned!(method.output.span()=> _)));
         let locals: Vec<_> =
             (0..method.parameters.len()).map(|index| format_ident!("__argument_{index}")).collect();
         let values = (0..locals.len()).map(|index| method.argument(index, machine));
-        let callee =
-            if method.role == Role::Init { quote!(Self::#name) } else { quote!(#machine.#name) };
+        // Called by path, since a method call could find one of `Machine`'s own of that name.
+        let mutability = method.mutability;
+        let receiver = match method.role {
+            Role::Init => quote!(),
+            Role::Finally if method.consumes => quote!(self,),
+            Role::Finally => quote!(&#mutability self,),
+            _ => quote!(&#mutability *self,),
+        };
         let wait = method.asyncness.map(|_| quote!(.await));
-        let call = self.within(quote!(#callee(#(#locals),*) #wait));
+        let call = self.within(quote!(Self::#name(#receiver #(#locals),*) #wait));
         quote!({ #(let #locals = #values;)* #meaning::verdict(#call, #label) })
     }
 
@@ -137,7 +149,7 @@ impl Machine<'_> {
         let has_init = self.steps().any(|method| method.role == Role::Init);
         quote! {
             fn signature() -> ::statewise::parts::Signature {
-                ::statewise::parts::Signature { operations: [#(#operations),*].into(), init: #has_init.then_some(0), measures: [#(#kinds),*].into() }
+                ::statewise::parts::Signature { operations: [#(#operations),*].into(), init: #has_init.then_some(0), designed: false, measures: [#(#kinds),*].into() }
             }
         }
     }
@@ -239,10 +251,38 @@ impl Machine<'_> {
         }
     }
 
+    /// What a design and the check of the representation states read.
+    fn describing(&self) -> TokenStream {
+        let each = |role, code: &dyn Fn(&Method) -> TokenStream| {
+            let items = self.with(role).map(|method| method.conditional(code(method)));
+            quote!([#(#items),*].into())
+        };
+        let names = each(Role::Measure, &|method| method.label().to_token_stream());
+        let readings = each(Role::Measure, &|Method { name, .. }| {
+            quote!({
+                use ::statewise::__private::{ViaDebug as _, ViaDraw as _, ViaNothing as _};
+                let value = self.#name();
+                ::statewise::__private::Probe::of(&value).argue().reading(&value)
+            })
+        });
+        let predicates = each(Role::State, &|method| {
+            let (name, group) = (method.label(), method.group.clone().unwrap_or_default());
+            let state = method.of.as_ref().unwrap_or(&name);
+            quote!(::statewise::Predicate { name: #name, group: #group, state: #state })
+        });
+        let holding = each(Role::State, &|Method { name, .. }| quote!(::core::convert::identity::<bool>(self.#name())));
+        quote! {
+            fn measure_names() -> ::std::vec::Vec<&'static str> { #names }
+            fn readings(&self) -> ::std::vec::Vec<::statewise::parts::Value> { #readings }
+            fn predicates() -> ::std::vec::Vec<::statewise::Predicate> { #predicates }
+            fn holding(&self) -> ::std::vec::Vec<bool> { #holding }
+        }
+    }
+
     fn pasting(&self) -> TokenStream {
         let statement = |method: &Method| {
-            let (meaning, call) = (method.meaning(), self.pasted_call(method, quote!("machine.")));
-            method.conditional(if method.role == Role::Measure {
+            let (meaning, call) = (method.meaning(&method.nameable_output()), self.pasted_call(method, quote!("machine.")));
+            method.conditional(if matches!(method.role, Role::Measure | Role::State) {
                 quote!(#call + ";")
             } else {
                 quote!(#meaning::statement(#call))
@@ -254,8 +294,10 @@ impl Machine<'_> {
         ));
         let made = match self.with(Role::Init).next() {
             Some(init) => {
-                let (call, meaning) = (self.pasted_call(init, path), init.meaning());
-                quote!(#call + #meaning::SUFFIX)
+                let (call, output) = (self.pasted_call(init, path), init.nameable_output());
+                let meaning = init.meaning(&output);
+                let is_named = output.to_string() == init.output.to_token_stream().to_string();
+                if is_named { quote!(#call + #meaning::SUFFIX) } else { quote!(#call + ".unwrap()") }
             }
             None => {
                 let layout = self.pasted_layout(false, "{}default()");
@@ -277,6 +319,9 @@ impl Machine<'_> {
             self.with(Role::Measure).map(statement),
             self.finals().map(statement),
         );
+        let drops = self.options.runtime.is_some() && !self.finals().any(|method| method.consumes);
+        let finals = finals.chain(drops.then(|| quote!("runtime.run(async { drop(machine) });".into())));
+        let predicates = self.with(Role::State).map(statement);
         quote! {
             fn rust(phase: ::statewise::Phase, drifts: bool) -> ::std::vec::Vec<::std::string::String> {
                 match phase {
@@ -285,6 +330,7 @@ impl Machine<'_> {
                     ::statewise::Phase::Apply(..) => ::core::unreachable!(),
                     ::statewise::Phase::Check => [#(#invariants),*].into(),
                     ::statewise::Phase::Measure => [#(#measures),*].into(),
+                    ::statewise::Phase::Predicates => [#(#predicates),*].into(),
                     ::statewise::Phase::Finish => [#(#finals),*].into(),
                 }
             }
@@ -338,12 +384,13 @@ impl Machine<'_> {
             );
             Some(method.conditional(quote!(fn #name(&#this) -> bool { #when })))
         });
+        let describing = self.describing();
         let helpers = self.steps().map(Method::helpers);
         let runtime = self.options.runtime.as_ref().map(runtime::build);
         let (signature, choosing, running, pasting) =
             (self.signature(), self.choosing(), self.running(), self.pasting());
         quote! {
-            #[allow(unused, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::all, clippy::pedantic, clippy::nursery)]
+            #[allow(unused_variables, unused_mut, unused_imports, unused_assignments, unused_braces, unused_parens, dead_code, unreachable_code, unreachable_patterns, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::all, clippy::pedantic, clippy::nursery)]
             const _: () = {
                 use ::statewise::__private::{ByLabel as _, ByNumber as _};
 
@@ -352,7 +399,7 @@ impl Machine<'_> {
 
                 impl #generics #ty #bounds { #(#guards)* #(#helpers)* }
 
-                impl #generics ::statewise::Machine for #ty #bounds { #signature #runtime #choosing #running #pasting }
+                impl #generics ::statewise::Machine for #ty #bounds { #signature #runtime #choosing #running #describing #pasting }
             };
         }
     }

@@ -15,14 +15,15 @@ pub enum Role {
     Invariant,
     Measure,
     Finally,
+    State,
 }
 
-const ROLES: [(&str, Role); 5] = [
+const ROLES: [(&str, Role); 6] = [
     ("op", Role::Op),
     ("init", Role::Init),
     ("invariant", Role::Invariant),
     ("measure", Role::Measure),
-    ("finally", Role::Finally),
+    ("finally", Role::Finally), ("state", Role::State),
 ];
 
 pub struct Method {
@@ -33,11 +34,16 @@ pub struct Method {
     /// The user's own `self`, since hygiene may tie the expressions in its attributes to it.
     pub this: Token![self],
     pub consumes: bool,
+    /// The `mut` of `&mut self`.
+    pub mutability: Option<Token![mut]>,
     pub asyncness: Option<Token![async]>,
     pub parameters: Vec<Parameter>,
     pub output: Type,
     pub when: Option<Expr>,
     pub weight: Option<Expr>,
+    pub group: Option<String>,
+    /// The design state that a predicate stands for.
+    pub of: Option<String>,
 }
 
 fn role_of(attribute: &Attribute) -> Option<(&'static str, Role)> {
@@ -93,6 +99,7 @@ impl Method {
             consumes: signature
                 .receiver()
                 .is_some_and(|receiver| !matches!(*receiver.ty, Type::Reference(_))),
+            mutability: signature.receiver().and_then(|receiver| if let Type::Reference(reference) = &*receiver.ty { reference.mutability } else { None }),
             asyncness: signature.asyncness,
             parameters: inputs
                 .enumerate()
@@ -104,7 +111,7 @@ impl Method {
             },
             name: signature.ident,
             when: None,
-            weight: None,
+            weight: None, group: None, of: None,
         };
         method.read_options(mark, label).map(|()| Some(method))
     }
@@ -112,6 +119,16 @@ impl Method {
     fn read_options(&mut self, mark: &Attribute, label: &str) -> Result<()> {
         match &mark.meta {
             Meta::Path(_) => Ok(()),
+            _ if self.role == Role::State => mark.parse_nested_meta(|meta| {
+                let option = match meta.path.to_token_stream().to_string().as_str() {
+                    "group" => &mut self.group,
+                    "of" => &mut self.of,
+                    _ => return Err(meta.error("the options of `#[state]` are `group = NAME` and `of = STATE`")),
+                };
+                let value = meta.value()?;
+                *option = Some(if value.peek(syn::LitStr) { value.parse::<syn::LitStr>()?.value() } else { value.parse::<Ident>()?.to_string() });
+                Ok(())
+            }),
             _ if self.role != Role::Op => {
                 Err(Error::new_spanned(mark, format!("`#[{label}]` has no options")))
             }
@@ -145,7 +162,7 @@ fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()>
     match (role, borrowed) {
         (Role::Init, Some(_)) => return wrong_receiver("no `self`, and returns the new machine"),
         (Role::Op, None | Some(None)) => return wrong_receiver("`&mut self` or `&self`"),
-        (Role::Invariant | Role::Measure, None | Some(None | Some(true))) => {
+        (Role::Invariant | Role::Measure | Role::State, None | Some(None | Some(true))) => {
             return wrong_receiver("`&self`, as it must not disturb the state");
         }
         (Role::Finally, None) => return wrong_receiver("`self`, `&mut self` or `&self`"),
@@ -169,10 +186,7 @@ fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()>
         (Role::Measure, ReturnType::Default, _) => {
             Err(Error::new_spanned(&signature.ident, "a measure returns a number or a label"))
         }
-        (Role::Measure, _, Some(token)) => Err(Error::new_spanned(
-            token,
-            "a measure cannot be async: keep the number in the model",
-        )),
+        (Role::Measure | Role::State, _, Some(token)) => Err(Error::new_spanned(token, "this cannot be async: keep what it reads in the machine")),
         _ => Ok(()),
     }
 }

@@ -1,5 +1,8 @@
 //! Statecharts as data. Every format is read into this one type, whose meaning is SCXML's.
 
+pub(crate) mod events;
+pub(crate) mod run;
+
 use crate::{Expr, Located, ModelError, Name, Place};
 use statewise_engine::Value;
 
@@ -165,24 +168,62 @@ impl Chart {
         self.ancestors(state).any(|ancestor| ancestor == outer)
     }
 
-    /// Where entering `state` leads, if it is not parallel.
+    /// Where entering `state` leads by default. A parallel state's other regions are entered too.
     pub fn initial_of(&self, state: usize) -> Vec<usize> {
-        let State { initial, kind, parent, children, .. } = &self.states[state];
-        match kind {
-            _ if !initial.is_empty() => initial.clone(),
-            StateKind::History { .. } if self.states[*parent].kind == StateKind::Parallel => {
-                self.substates(*parent).collect()
-            }
-            StateKind::History { .. } => self
-                .initial_of(*parent)
-                .into_iter()
-                .find(|first| *first != state)
-                .or(self.substates(*parent).next())
-                .into_iter()
-                .collect(),
-            _ if children.is_empty() => Vec::new(),
+        match &self.states[state] {
+            State { initial, .. } if !initial.is_empty() => initial.clone(),
+            State { kind: StateKind::History { .. }, .. } => self.default_of_history(state),
             _ => self.substates(state).take(1).collect(),
         }
+    }
+
+    /// Where a history state leads before it remembers anything.
+    pub(crate) fn default_of_history(&self, history: usize) -> Vec<usize> {
+        let State { initial, parent, .. } = &self.states[history];
+        let usable = |states: &&Vec<usize>| !states.is_empty() && !states.iter().any(|state| self.is_history(*state));
+        [initial, &self.states[*parent].initial].into_iter().find(usable).cloned().unwrap_or_else(|| self.substates(*parent).take(1).collect())
+    }
+
+    /// Whether it has no states.
+    pub fn is_empty(&self) -> bool {
+        self.states.len() == 1
+    }
+
+    fn is_history(&self, state: usize) -> bool {
+        matches!(self.states[state].kind, StateKind::History { .. })
+    }
+
+    pub(crate) fn is_leaf(&self, state: usize) -> bool {
+        self.substates(state).next().is_none()
+    }
+
+    /// Every state that can be active and has a name.
+    pub(crate) fn real_states(&self) -> impl Iterator<Item = usize> {
+        (1..self.states.len()).filter(|state| !self.is_history(*state))
+    }
+
+    /// Whether all of `states` can be active at once, each in a region of its own.
+    pub fn can_be_active_together(&self, states: &[usize]) -> bool {
+        let apart = |a: usize, b: usize| {
+            let common = self.ancestors(a).find(|outer| self.is_inside(b, *outer));
+            a != b && !self.is_inside(a, b) && !self.is_inside(b, a) && common.is_some_and(|common| self.states[common].kind == StateKind::Parallel)
+        };
+        states.iter().enumerate().all(|(index, a)| states[..index].iter().all(|b| apart(*a, *b)))
+    }
+
+    /// With every place moved by `offset`, for a chart whose text has been linked to a model's.
+    pub fn shifted(mut self, offset: usize) -> Chart {
+        let shift = |place: &mut Place| *place = place.start + offset..place.end + offset;
+        for State { name, initial_action, entry, exit, holds, .. } in &mut self.states {
+            let holds = holds.iter_mut().flat_map(|(name, condition)| [name, condition]);
+            [initial_action, entry, exit].into_iter().flatten().chain(holds).chain([name]).for_each(|text| shift(&mut text.place));
+        }
+        for Transition { events, when, action, status, output, expect, place, .. } in &mut self.transitions {
+            [when, action, output, expect].into_iter().flatten().chain(events).chain(status).for_each(|text| shift(&mut text.place));
+            shift(place);
+        }
+        self.vars.iter_mut().flat_map(|(name, value)| [&mut name.place, &mut value.place]).for_each(shift);
+        Chart { unsupported: self.unsupported.into_iter().map(|error| error.shifted(offset)).collect(), ..self }
     }
 
     /// The children of `state` that can be active, which history states cannot.
@@ -191,6 +232,6 @@ impl Chart {
             .children
             .iter()
             .copied()
-            .filter(|child| !matches!(self.states[*child].kind, StateKind::History { .. }))
+            .filter(|child| !self.is_history(*child))
     }
 }

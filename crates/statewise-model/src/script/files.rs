@@ -18,6 +18,19 @@ pub trait Files {
     fn list(&self, glob: &str) -> Result<Vec<String>, String>;
 }
 
+/// For a model that runs without a folder.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &str) -> Result<Option<String>, String> {
+        Err("there is no folder to look at".into())
+    }
+
+    fn list(&self, glob: &str) -> Result<Vec<String>, String> {
+        self.read(glob).map(|_| Vec::new())
+    }
+}
+
 /// An object with the three functions.
 pub(super) fn functions<'js>(
     ctx: &Ctx<'js>,
@@ -28,6 +41,9 @@ pub(super) fn functions<'js>(
     for name in NAMES {
         let (scope, files) = (scope.clone(), files.clone());
         let function = move |ctx: Ctx<'js>, path: String| {
+            if scope.blind.get() {
+ return Err(scope.lack(&ctx, name));
+ }
             let refused = |reason: String| Exception::throw_range(&ctx, &reason);
             let value = if name == "files" {
                 Value::List(
@@ -45,7 +61,7 @@ pub(super) fn functions<'js>(
                                 check: "json file".into(),
                                 message,
                                 expected: None,
-                                actual: Some(excerpt(&text)),
+                                actual: Some(excerpt(&text)), state: None
                             },
                         )
                     })?,

@@ -8,7 +8,7 @@ mod scope;
 mod syntax;
 
 pub(crate) use convert::MAX_SAFE;
-pub use files::Files;
+pub use files::{Files, NoFiles};
 pub use out::Output;
 pub use syntax::Syntax;
 
@@ -20,7 +20,8 @@ use rquickjs::function::Args;
 use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Function, Object, Persistent, Runtime};
 use scope::{Key, Scope};
 use statewise_engine::{Fault, Value};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use syntax::{Form, Parsed};
@@ -33,7 +34,7 @@ type Language =
     (js::Eval, js::RegExpCompiler, js::RegExp, js::Json, js::Proxy, js::MapSet, js::TypedArrays);
 
 /// What a piece of JavaScript is for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     /// `when`, or an invariant.
     Guard,
@@ -67,18 +68,22 @@ impl Role {
     }
 }
 
+type Callable = Persistent<Function<'static>>;
+
 /// A compiled piece of JavaScript. It must be dropped before its [`Script`].
 #[derive(Clone)]
 pub(crate) struct Code {
     pub expr: Expr,
     role: Role,
-    function: Persistent<Function<'static>>,
+    function: Callable,
 }
 
 /// Why code gave no value.
 pub(crate) enum Problem {
     Model(ModelError),
     Program(Fault),
+    /// It needs the program's result or state, and there is none. Where one is due, that is this mistake.
+    Unknown(ModelError),
 }
 
 impl From<ModelError> for Problem {
@@ -98,6 +103,8 @@ struct Slip {
 pub(crate) struct Script {
     pub scope: Rc<Scope>,
     names: Names,
+    /// Large charts repeat a few texts many times.
+    compiled: RefCell<HashMap<(String, Role, String), Callable>>,
     file_functions: Option<Persistent<Object<'static>>>,
     /// When the running code was first seen to take a while.
     started: Rc<Cell<Option<Instant>>>,
@@ -130,7 +137,7 @@ impl Script {
             observed: model.observe.iter().map(|(name, _)| name.value.clone()).collect(),
         };
         let mut script =
-            Script { scope: Rc::default(), names, file_functions: None, started, context };
+            Script { scope: Rc::default(), names, compiled: RefCell::default(), file_functions: None, started, context };
         model.vars.iter().try_for_each(|(name, _)| script.check_new_name(name, &[]))?;
         script
             .scope
@@ -138,8 +145,7 @@ impl Script {
             .replace(model.vars.iter().map(|(_, value)| Rc::new(value.value.clone())).collect());
         script.scope.old.replace(script.scope.vars.borrow().clone());
         script.file_functions = Some(script.context.with(|ctx| {
-            script
-                .install(&ctx, files)
+            script.install(&ctx, model, files)
                 .map(|functions| Persistent::save(&ctx, functions))
                 .expect("the built-in names can be defined")
         }));
@@ -147,13 +153,14 @@ impl Script {
         Ok(script)
     }
 
-    fn install<'js>(&self, ctx: &Ctx<'js>, files: &Rc<dyn Files>) -> rquickjs::Result<Object<'js>> {
+    fn install<'js>(&self, ctx: &Ctx<'js>, model: &Model, files: &Rc<dyn Files>) -> rquickjs::Result<Object<'js>> {
         let functions = files::functions(ctx, &self.scope, files)?;
         // A variable may take one of these names, and then only `observe` has the function.
         for name in files::NAMES {
             ctx.globals().set(name, functions.get::<_, Function>(name)?)?;
         }
         out::install(ctx, &self.scope)?;
+        self.scope.install_chart(ctx, &model.chart)?;
         self.scope.install(ctx, &self.names.vars)?;
         Ok(functions)
     }
@@ -259,6 +266,10 @@ impl Script {
             Role::Observation => format!("{{ {} }}", files::NAMES.join(", ")),
             _ => parameters.join(", "),
         };
+        let key = (expr.value.clone(), role, header.clone());
+        if let Some(function) = self.compiled.borrow().get(&key) {
+            return Ok(Code { expr: expr.clone(), role, function: function.clone() });
+        }
         self.started.set(None);
         self.context.with(|ctx| {
             let function =
@@ -276,8 +287,13 @@ impl Script {
                     .hint("to compare, write `==`"));
             }
             self.names.check(&parsed, expr, role, parameters)?;
-            Ok(Code { expr: expr.clone(), role, function: Persistent::save(&ctx, function) })
+            let function = self.compiled.borrow_mut().entry(key).or_insert(Persistent::save(&ctx, function)).clone();
+ Ok(Code { expr: expr.clone(), role, function })
         })
+    }
+
+    pub(crate) fn compile_if(&self, expr: &Option<Expr>, role: Role, parameters: &[&str]) -> Result<Option<Code>, ModelError> {
+        expr.as_ref().map(|expr| self.compile(expr, role, parameters)).transpose()
     }
 
     /// Runs `code`. An action's changes to the variables are kept only if it succeeds.
@@ -296,6 +312,9 @@ impl Script {
         {
             return Err(Problem::Program(fault));
         }
+        if scope.needs_program.take() {
+ return Err(Problem::Unknown(slip.at(&code.expr)));
+ }
         // The output is to blame only if the error changes once its gaps are filled.
         if let Some((gap, output)) =
             scope.gap.take().filter(|_| slip.absent).zip(scope.output.borrow().clone())
@@ -326,6 +345,7 @@ impl Script {
         self.started.set(None);
         self.scope.acts.set(acts);
         self.scope.gap.take();
+        self.scope.needs_program.set(false);
         let result = self.context.with(|ctx| {
             let result =
                 self.call(&ctx, code, args).catch(&ctx).map_err(|caught| self.slip(&caught))?;

@@ -53,7 +53,7 @@ impl Output {
     }
 
     pub(crate) fn fault(&self, check: &str, message: String) -> Fault {
-        Fault { check: check.into(), message, expected: None, actual: Some(excerpt(self.text())) }
+        Fault { check: check.into(), message, expected: None, actual: Some(excerpt(self.text())), state: None }
     }
 }
 
@@ -69,9 +69,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>) -> rquickjs::Resul
 
 fn read<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, field: &str) -> rquickjs::Result<Js<'js>> {
     let output = scope.output.borrow().clone();
-    let output = output.ok_or_else(|| {
-        Exception::throw_reference(ctx, "`out` is read before the program has run")
-    })?;
+    let output = output.ok_or_else(|| scope.lack(ctx, "out"))?;
     let value = match field {
         "status" => Value::Int(output.status.into()),
         "ok" => Value::Bool(output.status == 0),

@@ -3,6 +3,8 @@
 
 use super::convert::{Freeze, freeze, from_js, to_js};
 use super::out::Output;
+use crate::Chart;
+use crate::chart::run::Position;
 use crate::compare::same;
 use rquickjs::object::{Accessor, Property};
 use rquickjs::{Ctx, Exception, Function, Object, Persistent, Value as Js};
@@ -31,6 +33,13 @@ pub(crate) struct Scope {
     pub old: RefCell<Vec<Rc<Value>>>,
     pub seen: RefCell<Vec<(String, Value)>>,
     pub output: RefCell<Option<Rc<Output>>>,
+    pub position: RefCell<Position>,
+    /// The events that the code has raised, and that the chart has not yet taken up.
+    pub raised: RefCell<Vec<String>>,
+    /// Whether the model runs alone, so that nothing can be observed.
+    pub blind: Cell<bool>,
+    /// Whether the running code has asked for something that only the program could give.
+    pub(super) needs_program: Cell<bool>,
     /// Whether the running code is an action, which may change variables.
     pub(super) acts: Cell<bool>,
     /// The copies made for the running code.
@@ -82,6 +91,31 @@ impl Scope {
         error
     }
 
+    /// Throws because `what` cannot be had without the program.
+    pub(super) fn lack(&self, ctx: &Ctx, what: &str) -> rquickjs::Error {
+        self.needs_program.set(true);
+        Exception::throw_reference(ctx, &format!("`{what}` is read before the program has run"))
+    }
+
+    /// Defines `inState` and `raise`, if there is a chart.
+    pub(super) fn install_chart<'js>(self: &Rc<Self>, ctx: &Ctx<'js>, chart: &Chart) -> rquickjs::Result<()> {
+        if chart.is_empty() {
+            return Ok(());
+        }
+        let states: std::collections::HashMap<_, _> = chart.real_states().map(|state| (chart.name(state).to_owned(), state)).collect();
+        let scope = self.clone();
+        let in_state = move |ctx: Ctx<'js>, name: String| match states.get(&name) {
+            Some(state) => Ok(scope.position.borrow().active.contains(state)),
+            None => Err(Exception::throw_reference(&ctx, &format!("there is no state `{name}`"))),
+        };
+        let scope = self.clone();
+        let raise = move |ctx: Ctx<'js>, event: String| {
+            scope.acts.get().then(|| scope.raised.borrow_mut().push(event)).ok_or_else(|| Exception::throw_reference(&ctx, "only an action may raise an event"))
+        };
+        ctx.globals().set("inState", Function::new(ctx.clone(), in_state)?)?;
+        ctx.globals().set("raise", Function::new(ctx.clone(), raise)?)
+    }
+
     fn var<'js>(&self, ctx: &Ctx<'js>, index: usize) -> rquickjs::Result<Js<'js>> {
         let value = self.vars.borrow()[index].clone();
         if self.acts.get() {
@@ -131,6 +165,7 @@ impl Scope {
 
         let scope = self.clone();
         let seen = move |ctx: Ctx<'js>| {
+ if scope.blind.get() { return Err(scope.lack(&ctx, "seen")); }
             scope.copy(&ctx, Key::Seen, || {
                 to_js(&ctx, &Value::Map(scope.seen.borrow().clone()), scope.freeze_of_copies())
             })

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 
 pub use statewise_engine::variant;
 
-/// How deep a type is drawn within itself.
-const DEEPEST: usize = 4;
+/// How often, all told, the types around a value may repeat.
+const MOST_REPEATS: usize = 3;
 
 thread_local! {
     /// The types whose domains are being built.
@@ -16,7 +16,7 @@ thread_local! {
 /// The domain of `T`, or none once `T` stands too deep within itself.
 pub fn nested<T>(domain: impl FnOnce() -> Domain) -> Domain {
     let name = std::any::type_name::<T>();
-    if OPEN.with_borrow(|open| open.iter().filter(|open| **open == name).count()) == DEEPEST {
+    if OPEN.with_borrow(|open| open.contains(&name) && (0..open.len()).filter(|index| open[..*index].contains(&open[*index])).count() >= MOST_REPEATS) {
         return Domain::empty();
     }
     OPEN.with_borrow_mut(|open| open.push(name));

@@ -4,6 +4,8 @@ use super::{Draw, LONGEST};
 use crate::generate::Ranged;
 use statewise_engine::{Alphabet, Domain, Value};
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::marker::PhantomData;
+use std::ops::RangeBounds;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -120,12 +122,15 @@ impl Draw for Duration {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        f64::from_value(value)
-            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        match value {
+            Value::Float(seconds) => Some(from_seconds(*seconds)),
+            exact => <(u64, u32)>::from_value(exact).map(|(seconds, nanos)| Duration::new(seconds, nanos)),
+        }
     }
 
     fn to_value(&self) -> Value {
-        Value::Float(self.as_secs_f64())
+        let seconds = self.as_secs_f64();
+        if from_seconds(seconds) == *self { Value::Float(seconds) } else { (self.as_secs(), self.subsec_nanos()).to_value() }
     }
 
     fn to_rust(&self) -> String {
@@ -144,12 +149,44 @@ impl Ranged for Duration {
         if end == Excluded(&Duration::ZERO) {
             return Domain::empty();
         }
-        // Past some weeks, a float no longer holds single nanoseconds.
-        let tick = |time: Duration| Duration::from_nanos(1 + (time.as_secs() >> 20));
-        let min = closed(start, |start| start.saturating_add(tick(start)), Duration::ZERO);
-        let max =
-            closed(end, |end| end - tick(end), min.saturating_add(Duration::from_secs(1_000_000)));
-        Domain::Float(min.as_secs_f64(), max.as_secs_f64())
+        let tick = Duration::from_nanos(1);
+        let min = closed(start, |start| start.saturating_add(tick), Duration::ZERO);
+        let max = closed(end, |end| end - tick, min.saturating_add(Duration::from_secs(1_000_000)));
+        // Past some weeks a float no longer holds single nanoseconds, and its rounding must go inwards.
+        let (low, high) = (min.as_secs_f64(), max.as_secs_f64());
+        let low = if from_seconds(low) < min { low.next_up() } else { low };
+        let high = if from_seconds(high) > max { high.next_down() } else { high };
+        if low > high && min <= max { Domain::OneOf([min.to_value()].into()) } else { Domain::Float(low, high) }
+    }
+}
+
+fn from_seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+impl Ranged for char {
+    fn between(start: Bound<&char>, end: Bound<&char>) -> Domain {
+        let all = closed(start, |start| start, '\0')..=closed(end, |end| end, char::MAX);
+        let chars: Vec<_> = all.filter(|c| (start, end).contains(c)).collect();
+        if chars.is_empty() { Domain::empty() } else { Domain::Text(Arc::new(Alphabet { chars: Some(chars), min: 1, max: 1 })) }
+    }
+}
+
+impl<T> Draw for PhantomData<T> {
+    fn domain() -> Domain {
+        <()>::domain()
+    }
+
+    fn from_value(_: &Value) -> Option<Self> {
+        Some(PhantomData)
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Null
+    }
+
+    fn to_rust(&self) -> String {
+        "std::marker::PhantomData".into()
     }
 }
 

@@ -268,3 +268,57 @@ fn a_step_that_hangs_is_reported_with_the_steps_before_it() {
     let failure = outcome.failure().unwrap();
     assert_eq!((failure.steps().len(), failure.fault.check.as_str()), (3, "timeout"));
 }
+
+#[test]
+fn keys_that_one_step_makes_in_no_order_are_found_again() {
+    #[derive(Default)]
+    struct Filled(HashMap<u8, u8>);
+
+    #[statewise::machine]
+    impl Filled {
+        #[op]
+        fn apply(&mut self) {
+            self.0.extend((0..8).map(|key| (key, 0)));
+        }
+
+        #[op]
+        fn finish(&self, #[from(self.0)] pair: (u8, u8)) -> Result<(), impl std::fmt::Debug> {
+            if pair.0 == 5 { Err("five") } else { Ok(()) }
+        }
+
+        #[finally]
+        fn check(&mut self) {}
+    }
+    assert_eq!(steps::<Filled>(), "apply finish([5, 0])");
+}
+
+#[test]
+fn a_constructor_whose_arguments_often_have_no_value_still_runs() {
+    struct Buffer;
+
+    #[statewise::machine]
+    impl Buffer {
+        #[init]
+        fn new(#[from(0..2)] room: u8, #[from(0..room)] used: u8) -> Self {
+            assert!(used < room);
+            Buffer
+        }
+
+        #[op]
+        fn go(&self, #[from(["a/b"])] _path: &std::path::Path, #[from([0.0, -0.0])] _zero: f64) {}
+    }
+    passes::<Buffer>();
+}
+
+#[test]
+fn a_guard_that_hangs_is_reported() {
+    #[derive(Default)]
+    struct Slow;
+
+    #[statewise::machine]
+    impl Slow {
+        #[op(when = { std::thread::sleep(Duration::from_secs(30)); true })]
+        fn go(&self) {}
+    }
+    assert!(matches!(Check::<Slow>::new().timeout(Duration::from_millis(300)).run().ending, Ending::Broken(..)));
+}

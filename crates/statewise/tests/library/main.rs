@@ -1,7 +1,12 @@
 //! Uses the library as its users do.
 
+// Pasted code stands here just as it is printed.
+#![allow(clippy::useless_vec, clippy::unnecessary_owned_empty_strings)]
+
 mod arguments;
 mod attributes;
+#[cfg(feature = "design")]
+mod designs;
 mod pasting;
 mod quality;
 mod runtimes;

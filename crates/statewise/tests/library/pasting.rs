@@ -5,7 +5,7 @@ use crate::failure;
 /// `code` without spaces and comments.
 pub fn squeezed(code: &str) -> String {
     code.lines()
-        .flat_map(|line| line.split(" // ").next())
+        .flat_map(|line| line.split("// ").next())
         .flat_map(str::split_whitespace)
         .collect()
 }
@@ -115,7 +115,7 @@ fn a_thing_without_a_literal_is_named_by_its_position() {
         machine.add();
         machine.add();
         machine.link(&statewise::nth(&machine.nodes, 1), {
-            let from = &statewise::nth(&machine.nodes, 1);
+            let from: &Handle = &statewise::nth(&machine.nodes, 1);
             statewise::nth(machine.nodes.iter().filter(|to| *to != from), 0)
         });
     });

@@ -114,3 +114,32 @@ fn run_touches_no_file_reads_the_environment_and_leaves_other_panics_alone() {
     let (_, text) = child("child_runs", folder.path(), &[("STATEWISE_TIME", "soon")]);
     assert!(text.contains("STATEWISE_TIME must be a time"), "{text}");
 }
+
+/// Its invariant fills a cache, which `set` forgets to clear.
+#[derive(Default)]
+struct Cached(u8, std::cell::OnceCell<u8>);
+
+#[statewise::machine]
+impl Cached {
+    #[op]
+    fn set(&mut self, value: u8) {
+        self.0 = value;
+    }
+
+    #[invariant]
+    fn agrees(&self) -> bool {
+        *self.1.get_or_init(|| self.0) == self.0
+    }
+}
+
+#[test]
+#[ignore = "other tests run it"]
+fn child_caches() {
+    statewise::check::<Cached>();
+}
+
+#[test]
+fn invariants_that_the_failure_needs_are_pasted_after_every_step() {
+    let (_, text) = child("child_caches", tempfile::tempdir().unwrap().path(), &[]);
+    assert!(text.contains("    assert!(machine.agrees());\n    machine.set(1); assert!(machine.agrees());\n"), "{text}");
+}

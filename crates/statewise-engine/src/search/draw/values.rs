@@ -14,7 +14,11 @@ impl Draw<'_> {
             Domain::Int(min, max) => Value::Int(self.nested_int(*min, *max)),
             Domain::Float(min, max) => Value::Float(self.float(*min, *max)),
             Domain::Text(language) => {
-                let size = if self.habits.temper == Temper::Pushing { 12 } else { self.size(0) };
+                let size = match self.habits.temper {
+                    Temper::Pushing => 12,
+                    _ if self.rng.one_in(64) => usize::MAX,
+                    _ => self.size(0),
+                };
                 Value::Text(language.draw(self.rng, size))
             }
             Domain::OneOf(values) => values[self.alternative(values.len())].clone(),

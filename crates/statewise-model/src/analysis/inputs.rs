@@ -1,0 +1,95 @@
+//! The inputs that an analysis tries in a state: all of them, or else the likely ones.
+
+use super::relevance::Relevance;
+use crate::script::Problem;
+use crate::source::words;
+use crate::{Model, Oracle};
+use statewise_engine::{Domain, Value};
+
+/// The most values of one argument, and the most inputs of one operation, that are all tried.
+const MOST_VALUES: usize = 1024;
+const MOST_ROWS: usize = 4096;
+
+const MOST_SAMPLES: usize = 48;
+
+/// The numbers and texts that stand in the models' conditions and actions, where behaviour is likely to change.
+pub(super) fn landmarks(models: &[&Model]) -> Vec<Value> {
+    let mut found = Vec::new();
+    for code in models.iter().flat_map(|model| model.conditions().chain(model.actions())) {
+        let numbers = words(&code.value).filter_map(|(_, word)| word.parse().ok()).flat_map(|number: i128| [number, -number]).map(Value::Int);
+        let texts = ['\'', '"'].into_iter().flat_map(|quote| code.value.split(quote).skip(1).step_by(2)).map(Value::from);
+        numbers.chain(texts).for_each(|value| add(&mut found, value));
+    }
+    found
+}
+
+fn add(values: &mut Vec<Value>, value: Value) {
+    if !values.contains(&value) {
+        values.push(value);
+    }
+}
+
+fn samples(domain: &Domain, landmarks: &[Value]) -> Vec<Value> {
+    let own = match domain {
+        Domain::Int(min, max) => vec![Value::Int(*min), Value::Int(*max)],
+        Domain::Float(min, max) => vec![Value::Float(*min), Value::Float(*max), Value::Float(0.5)],
+        Domain::List(item, min, max) if *max > 0 => {
+            let lists = |item: Value| [(*min).max(1), *max].map(|length| Value::List(vec![item.clone(); length]));
+            samples(item, landmarks).into_iter().take(3).flat_map(lists).collect()
+        }
+        _ => vec!["b".into()],
+    };
+    let near = landmarks.iter().flat_map(|value| match value {
+        Value::Int(number) => [0, 1, -1].map(|nudge| Value::Int(number + nudge)).to_vec(),
+        other => vec![other.clone()],
+    });
+    let mut values = vec![domain.simplest()];
+    own.into_iter().chain(near).filter_map(|value| domain.admit(&value)).for_each(|value| add(&mut values, value));
+    values.truncate(MOST_SAMPLES);
+    values
+}
+
+impl Oracle {
+    /// The argument lists to try for `op` in the current state, and whether no other could do anything new.
+    pub(super) fn enabled_inputs(&self, op: usize, relevance: &Relevance, landmarks: &[Value]) -> Result<(Vec<Vec<Value>>, bool), Problem> {
+        let (mut rows, mut complete) = (vec![Vec::new(); usize::from(self.is_enabled(op)?)], true);
+        for (index, (name, _)) in self.model.ops[op].args.iter().enumerate() {
+            let (mut longer, room) = (Vec::new(), MOST_VALUES.min(MOST_ROWS / rows.len().max(1)));
+            for row in &rows {
+                let domain = match self.domain_of(op, row)? {
+                    Domain::Things(_) => Domain::OneOf(self.things_of(op, index, row)?.into()),
+                    domain => domain,
+                };
+                let values = match domain.members(room) {
+                    _ if domain.is_empty() => Vec::new(),
+                    _ if !relevance.includes(&name.value) => vec![domain.simplest()],
+                    Some(members) => members,
+                    None => {
+                        complete = false;
+                        let vars = self.script.scope.vars.borrow();
+                        let current = vars.iter().map(|var| &**var).chain(row).filter(|value| value.nested_count() == 0).cloned();
+                        samples(&domain, &current.chain(landmarks.iter().cloned()).collect::<Vec<_>>()).into_iter().take(room.max(2)).collect()
+                    }
+                };
+                longer.extend(values.into_iter().map(|value| [&row[..], &[value]].concat()));
+            }
+            longer.truncate(2 * MOST_ROWS);
+            rows = longer;
+        }
+        Ok((rows, complete))
+    }
+
+    /// Whether `args` are among those that `op` may have now.
+    pub(super) fn fits(&self, op: usize, args: &[Value]) -> Result<bool, Problem> {
+        for (index, arg) in args.iter().enumerate() {
+            let fits = match self.domain_of(op, &args[..index])? {
+                Domain::Things(_) => self.things_of(op, index, &args[..index])?.contains(arg),
+                domain => domain.admit(arg).is_some(),
+            };
+            if !fits {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,233 @@
+//! Runs a child and its parent side by side, and notes where the child falls short.
+
+use super::{KEEPS_INVARIANTS, KEEPS_PROMISES, KEEPS_TARGETS, WEAKENS_GUARDS, breach};
+use crate::analysis::frontier::Frontier;
+use crate::analysis::inputs::landmarks;
+use crate::analysis::relevance::Relevance;
+use crate::analysis::{Bound, Finding, Input, MOST_STATES};
+use crate::compare::same;
+use crate::oracle::arg_names;
+use crate::script::{Code, NoFiles, Problem};
+use crate::{Model, Oracle, Output, Place, Vars};
+use statewise_engine::{Value, hash_of};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(super) struct Walked {
+    pub breaches: Vec<Finding>,
+    pub states: usize,
+    pub bounds: BTreeSet<Bound>,
+}
+
+/// What a model promises of a step that it has just taken.
+struct Taken {
+    chosen: Vec<usize>,
+    statuses: Vec<Value>,
+    outputs: Vec<Value>,
+    expects: Vec<Code>,
+}
+
+/// Why a step could not be compared.
+enum Trouble {
+    /// A mistake in one of the models, ready to be shown.
+    Mistake(String),
+    NeedsProgram,
+}
+
+impl Oracle {
+    fn trouble(&self, problem: Problem) -> Trouble {
+        match problem {
+            Problem::Model(error) => Trouble::Mistake(self.model.source.render(&error)),
+            _ => Trouble::NeedsProgram,
+        }
+    }
+
+    /// Takes the step, if its preconditions hold.
+    fn attempt(&mut self, op: usize, args: &[Value]) -> Result<Option<Taken>, Trouble> {
+        let attempt = |oracle: &mut Oracle| {
+            if !oracle.is_enabled(op)? || !oracle.fits(op, args)? {
+                return Ok(None);
+            }
+            let chosen = oracle.simulate_choice(op, args)?;
+            if oracle.skips(op, &chosen) {
+                return Ok(None);
+            }
+            let statuses = oracle.accepted_statuses(op, args, &chosen)?.concat();
+            oracle.simulate_effect(op, args, &chosen)?;
+            let outputs = oracle.outputs(op, &chosen).map(|output| oracle.script.run(output, args)).collect::<Result<_, _>>()?;
+            Ok(Some(Taken { statuses, outputs, expects: oracle.expects(op, &chosen).cloned().collect(), chosen }))
+        };
+        attempt(self).map_err(|problem| self.trouble(problem))
+    }
+
+    fn active_names(&self) -> BTreeSet<&str> {
+        self.script.scope.position.borrow().active.iter().map(|state| self.model.chart.name(*state)).collect()
+    }
+
+    /// Gives the variables that `other` has too its values, where `wanted` says so of its index there.
+    fn adopt_vars(&self, other: &Oracle, wanted: impl Fn(usize) -> bool) {
+        for (index, name) in other.script.var_names().iter().enumerate().filter(|(index, _)| wanted(*index)) {
+            if let Some(own) = self.script.var_names().iter().position(|own| own == name) {
+                self.script.scope.vars.borrow_mut()[own] = other.script.scope.vars.borrow()[index].clone();
+            }
+        }
+    }
+}
+
+struct Pair {
+    child: Oracle,
+    parent: Oracle,
+    walked: Walked,
+}
+
+impl Pair {
+    /// The child's active states, as far as the parent has them.
+    fn projection(&self) -> BTreeSet<&str> {
+        self.child.active_names().into_iter().filter(|name| self.parent.model.chart.find(name).is_some()).collect()
+    }
+
+    /// The first rule that the current states break, if any.
+    fn compare_states(&mut self, place: &Place) -> Option<Finding> {
+        if self.projection() != self.parent.active_names() {
+            let [ours, theirs] = [&self.child, &self.parent].map(|oracle| oracle.design_state().unwrap_or("no state".into()));
+            return Some(breach(KEEPS_TARGETS, place, format!("the parent is then in `{theirs}`, and the child in `{ours}`")));
+        }
+        let own = self.parent.save();
+        self.parent.adopt_vars(&self.child, |_| true);
+        let mut invariants = self.parent.model.invariants.iter().zip(&self.parent.invariants);
+        let broken = invariants.find(|(_, code)| matches!(self.parent.script.holds(code, &[]), Ok(false)));
+        let found = broken.map(|((name, _), _)| breach(KEEPS_INVARIANTS, &name.place, format!("the child breaks the invariant `{}`", name.value)));
+        self.parent.restore(&own);
+        found
+    }
+
+    fn compare_promises(&mut self, name: &str, args: &[Value], ours: &Taken, theirs: &Taken) -> Option<String> {
+        let any = Value::from("any");
+        if let Some(status) = ours.statuses.iter().find(|status| !theirs.statuses.contains(&any) && !theirs.statuses.contains(status)) {
+            return Some(format!("the child's `{name}` may end with status {status}, and the parent's may not"));
+        }
+        if let Some(output) = theirs.outputs.iter().find(|output| !ours.outputs.iter().any(|own| same(own, output))) {
+            return Some(format!("the parent's `{name}` gives {output}, and the child's {}", ours.outputs.first().map_or("anything".into(), Value::to_string)));
+        }
+        for expect in &theirs.expects {
+            let text = expect.expr.value.trim();
+            let repeats = |own: &Code| own.expr.value.trim() == text || !own.expr.value.contains(['|', '?']) && own.expr.value.split("&&").any(|part| part.trim() == text);
+            let by_output = ours.outputs.first().and_then(|output| {
+                let status = if let [Value::Int(status)] = ours.statuses[..] { status as i32 } else { return None };
+                self.parent.script.scope.output.replace(Some(Rc::new(Output { status, stdout: crate::template::spell(output), ..Output::default() })));
+                let holds = self.parent.script.holds(expect, args);
+                self.parent.script.scope.output.take();
+                holds.ok()
+            });
+            match by_output {
+                Some(true) => {}
+                None if ours.expects.iter().any(repeats) => {}
+                None if !ours.expects.is_empty() || !ours.outputs.is_empty() => self.walked.bounds.extend([Bound::Incomparable(name.to_owned())]),
+                _ => return Some(format!("the child's `{name}` does not promise `{text}`")),
+            }
+        }
+        None
+    }
+
+    /// Takes one of the child's inputs in both. Returns whether to go on from there, or the breach.
+    fn step(&mut self, (op, args): &Input, inherited: Option<usize>) -> Result<Result<bool, Finding>, Trouble> {
+        let before = self.child.script.scope.vars.borrow().clone();
+        let start = self.parent.save();
+        let theirs = inherited.map(|op| self.parent.attempt(op, args)).transpose()?.flatten();
+        let (model, name) = (self.parent.model.clone(), self.child.model.ops[*op].name.value.clone());
+        let transition = theirs.as_ref().and_then(|taken| taken.chosen.first());
+        let place = transition.map(|index| &model.chart.transitions[*index].place).or(inherited.map(|op| &model.ops[op].name.place)).unwrap_or(&crate::NOWHERE);
+        let state = self.child.design_state().map_or(String::new(), |state| format!(" in `{state}`"));
+        match (self.child.attempt(*op, args)?, &theirs) {
+            (None, None) => return Ok(Ok(false)),
+            (None, Some(_)) => return Ok(Err(breach(WEAKENS_GUARDS, place, format!("the parent allows this `{name}`, and the child{state} does not")))),
+            (Some(ours), Some(theirs)) => {
+                if let Some(message) = self.compare_promises(&name, args, &ours, theirs) {
+                    return Ok(Err(breach(KEEPS_PROMISES, place, message)));
+                }
+            }
+            // The parent says nothing of this step, so it is taken to be wherever the child has gone.
+            (Some(_), None) => {
+                self.parent.restore(&start);
+                self.parent.adopt_vars(&self.child, |index| self.child.script.scope.vars.borrow()[index] != before[index]);
+                let mut active: Vec<_> = self.projection().into_iter().filter_map(|name| model.chart.find(name)).collect();
+                self.parent.charted.layout.sort(&mut active);
+                self.parent.script.scope.position.borrow_mut().active = active;
+            }
+        }
+        Ok(self.compare_states(place).map_or(Ok(true), Err))
+    }
+
+    fn note(&mut self, mut found: Finding, inputs: impl FnOnce() -> Vec<Input>) {
+        if !self.walked.breaches.iter().any(|known| (known.kind, known.error.place()) == (found.kind, found.error.place())) {
+            found.witness = Some(inputs().iter().map(|(op, args)| self.child.signature().step(*op, args)).collect());
+            self.walked.breaches.push(found);
+        }
+    }
+
+    fn absorb<T>(&mut self, name: &str, result: Result<T, Trouble>) -> Result<Option<T>, String> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(Trouble::Mistake(error)) => Err(error),
+            Err(Trouble::NeedsProgram) => {
+                self.walked.bounds.insert(Bound::NeedsProgram(name.to_owned()));
+                Ok(None)
+            }
+        }
+    }
+}
+
+pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, String> {
+    let oracle = |model: &Arc<Model>| Oracle::new(model.clone(), Rc::new(NoFiles)).inspect(|oracle| oracle.script.scope.blind.set(true)).map_err(|error| model.source.render(&error));
+    let mut pair = Pair { child: oracle(child)?, parent: oracle(parent)?, walked: Walked::default() };
+    let start = |oracle: &mut Oracle| oracle.simulate_reset().map_err(|problem| oracle.trouble(problem));
+    let started = start(&mut pair.child).and_then(|()| start(&mut pair.parent));
+    if pair.absorb("setup", started)?.is_none() {
+        return Ok(pair.walked);
+    }
+    if let Some(found) = pair.compare_states(&crate::NOWHERE) {
+        pair.note(found, Vec::new);
+        return Ok(pair.walked);
+    }
+    let (relevance, landmarks) = (Relevance::of_all(&[child, parent]), landmarks(&[child, parent]));
+    let mut frontier: Frontier<(Vars, Vars)> = Frontier::new(MOST_STATES);
+    let reach = |frontier: &mut Frontier<_>, from: Option<(usize, &Input)>, pair: &Pair| {
+        let mut summary = pair.child.summary(&relevance);
+        summary.key = hash_of(&(summary.key, pair.parent.summary(&relevance).key));
+        frontier.reach(from, summary, || (pair.child.save(), pair.parent.save()));
+    };
+    reach(&mut frontier, None, &pair);
+    while let Some((node, (ours, theirs))) = frontier.next() {
+        let restore = |pair: &mut Pair| {
+            pair.child.restore(&ours);
+            pair.parent.restore(&theirs);
+        };
+        for (op, own) in child.ops.iter().enumerate().filter(|(_, op)| !child.is_only_setup(op)) {
+            let name = &own.name.value;
+            let inherited = parent.ops.iter().position(|other| other.name.value == *name && arg_names(other) == arg_names(own));
+            restore(&mut pair);
+            let mut rows = Vec::new();
+            for side in [(true, Some(op)), (false, inherited)] {
+                let (is_child, Some(op)) = side else { continue };
+                let oracle = if is_child { &pair.child } else { &pair.parent };
+                let listed = oracle.enabled_inputs(op, &relevance, &landmarks).map_err(|problem| oracle.trouble(problem));
+                let (listed, complete) = pair.absorb(name, listed)?.unwrap_or((Vec::new(), true));
+                pair.walked.bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
+                rows.extend(listed.into_iter().filter(|row| !rows.contains(row)).collect::<Vec<_>>());
+            }
+            for input in rows.into_iter().map(|args| (op, args)) {
+                restore(&mut pair);
+                let stepped = pair.step(&input, inherited);
+                match pair.absorb(name, stepped)? {
+                    Some(Ok(true)) => reach(&mut frontier, Some((node, &input)), &pair),
+                    Some(Err(found)) => pair.note(found, || frontier.witness(node, Some(&input))),
+                    _ => {}
+                }
+            }
+        }
+    }
+    pair.walked.bounds.extend(frontier.cut.then_some(Bound::States));
+    Ok(Walked { states: frontier.len(), ..pair.walked })
+}

@@ -1,0 +1,73 @@
+//! Holds the program's representation states against the state that the chart is in.
+
+use crate::script::{Code, Problem, Role, Script};
+use crate::{Chart, ModelError, ROOT, StateKind};
+use statewise_engine::{Breach, Counts};
+use std::cell::Cell;
+
+struct Predicate {
+    name: String,
+    state: usize,
+    code: Code,
+    sightings: Cell<u64>,
+}
+
+/// The predicates of which just one may hold while the state `scope` is active.
+struct Group {
+    scope: usize,
+    predicates: Vec<Predicate>,
+}
+
+pub(crate) struct Representation(Vec<Group>);
+
+/// Each region has a group of its own, and so do the substates of a state that has a predicate itself.
+fn scope_of(chart: &Chart, state: usize) -> usize {
+    let is_region = |state: usize| state != ROOT && chart.states[chart.states[state].parent].kind == StateKind::Parallel;
+    let around = chart.ancestors(state).find(|outer| is_region(*outer) || !chart.states[*outer].holds.is_empty());
+    if is_region(state) { state } else { around.unwrap_or(ROOT) }
+}
+
+impl Representation {
+    pub(crate) fn new(chart: &Chart, script: &Script) -> Result<Representation, ModelError> {
+        let mut groups: Vec<((usize, bool), Group)> = Vec::new();
+        for (state, declared) in chart.states.iter().enumerate() {
+            for (name, condition) in &declared.holds {
+                let scope = scope_of(chart, state);
+                // A region's own predicate stands apart from those of its substates.
+                let key = (scope, scope == state);
+                let index = groups.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+                    groups.push((key, Group { scope, predicates: Vec::new() }));
+                    groups.len() - 1
+                });
+                let code = script.compile(condition, Role::Guard, &[])?;
+                groups[index].1.predicates.push(Predicate { name: name.value.clone(), state, code, sightings: Cell::new(0) });
+            }
+        }
+        Ok(Representation(groups.into_iter().map(|(_, group)| group).collect()))
+    }
+
+    /// Evaluates the predicates of the active groups. Returns a label for those that hold, or the first breach.
+    pub(crate) fn check(&self, script: &Script) -> Result<Result<u64, Breach>, Problem> {
+        let is_active = |state: usize| state == ROOT || script.scope.position.borrow().active.contains(&state);
+        let mut label = 0;
+        for group in self.0.iter().filter(|group| is_active(group.scope)) {
+            let mut holding = Vec::new();
+            for predicate in &group.predicates {
+                if script.holds(&predicate.code, &[])? {
+                    predicate.sightings.set(predicate.sightings.get() + 1);
+                    holding.push(predicate.name.as_str());
+                }
+            }
+            let expected: Vec<_> = group.predicates.iter().filter(|predicate| is_active(predicate.state)).map(|predicate| predicate.name.as_str()).collect();
+            if let Some(breach) = Breach::find(&expected, &holding) {
+                return Ok(Err(breach));
+            }
+            label = statewise_engine::hash_of(&(label, holding));
+        }
+        Ok(Ok(label))
+    }
+
+    pub(crate) fn counts(&self) -> Counts {
+        self.0.iter().flat_map(|group| &group.predicates).map(|predicate| (predicate.name.clone(), predicate.sightings.get())).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! The result of checking a model by itself.
+
+use crate::result::{VERSION, verdict_name};
+use crate::saved::step_fields;
+use statewise_engine::{Step, Value, Verdict};
+
+/// What `statewise check` found.
+#[derive(Clone, Debug)]
+pub struct CheckResult {
+    /// The model file.
+    pub subject: String,
+    /// How it stands to a parent, and that parent's name, if the two were compared.
+    pub relation: Option<(String, String)>,
+    /// What is surely wrong.
+    pub mistakes: Vec<Remark>,
+    /// What a bounded search could not settle.
+    pub undecided: Vec<Remark>,
+    /// How many states of the model were visited.
+    pub states: usize,
+    /// Why the answer is not exhaustive, if it is not.
+    pub bounds: Vec<String>,
+}
+
+/// One thing that is, or may be, wrong with a model.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    /// Its sort, or the rule of subtyping that it breaks.
+    pub kind: String,
+    /// What is wrong.
+    pub message: String,
+    /// The file and the line.
+    pub place: Option<(String, usize)>,
+    /// Its witness.
+    pub steps: Option<Vec<Step>>,
+}
+
+impl CheckResult {
+    /// What it says about the model.
+    pub fn verdict(&self) -> Verdict {
+        match (self.mistakes.len(), self.undecided.len()) {
+            (0, 0) => Verdict::Passed,
+            (0, _) => Verdict::Inconclusive,
+            _ => Verdict::Failed,
+        }
+    }
+
+    /// The result as JSON.
+    pub fn to_json(&self) -> Value {
+        let mut fields = vec![
+            ("version", VERSION.into()),
+            ("verdict", verdict_name(self.verdict()).into()),
+            ("subject", (&self.subject).into()),
+            ("steps", Value::Int(0)),
+            ("model_states", self.states.into()),
+            ("exhaustive", self.bounds.is_empty().into()),
+            ("bounds", self.bounds.iter().collect()),
+            ("failures", self.mistakes.iter().map(Remark::to_json).collect()),
+            ("undecided", self.undecided.iter().map(Remark::to_json).collect()),
+        ];
+        if let Some((relation, parent)) = &self.relation {
+            fields.extend([("relation", (self.verdict() != Verdict::Inconclusive).then_some(relation).into()), ("parent", parent.into())]);
+        }
+        Value::map(fields)
+    }
+}
+
+impl Remark {
+    fn to_json(&self) -> Value {
+        Value::map([
+            ("message", (&self.message).into()),
+            ("check", (&self.kind).into()),
+            ("file", self.place.as_ref().map(|(file, _)| file).into()),
+            ("line", self.place.as_ref().map(|(_, line)| *line).into()),
+            ("steps", self.steps.as_ref().map(|steps| steps.iter().map(step_fields).map(Value::map).collect::<Value>()).into()),
+        ])
+    }
+}

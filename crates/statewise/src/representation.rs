@@ -1,0 +1,108 @@
+//! Holds a machine's representation states against each other, and against a design if there is one.
+
+use crate::{Machine, Predicate};
+use statewise_engine::{Breach, Coverage, Fault, Move, Stop, Value, hash_of};
+use std::any::Any;
+use std::collections::BTreeSet;
+
+/// A design FSM that follows a machine.
+pub(crate) trait Follower {
+    /// Follows a reset, or a step with its arguments. `readings` are the measures and then the predicates.
+    fn follow(&mut self, step: Option<(usize, &[Value])>, readings: &[Value]) -> Result<Option<Breach>, Stop>;
+    fn state(&self) -> Option<String>;
+    fn label(&self) -> i64;
+    fn save(&self) -> Box<dyn Any>;
+    fn restore(&mut self, saved: &dyn Any);
+    fn coverage(&self) -> Coverage;
+}
+
+pub(crate) struct Representation {
+    predicates: Vec<Predicate>,
+    design: Option<Box<dyn Follower>>,
+    /// Which predicates hold now.
+    holding: Vec<bool>,
+    sightings: Vec<u64>,
+    /// The predicate before, if any, with the operation; and the one after.
+    moves: BTreeSet<(Option<(usize, usize)>, usize)>,
+    /// The last state error, from which its assertion is written.
+    pub breach: Option<Breach>,
+}
+
+/// A representation's state, to go with a clone of its machine.
+pub(crate) struct Saved(Vec<bool>, Option<Box<dyn Any>>);
+
+impl Representation {
+    /// There is none for a machine without predicates and without a design.
+    pub(crate) fn new<M: Machine>(design: Option<Box<dyn Follower>>) -> Option<Representation> {
+        let predicates = M::predicates();
+        let (holding, sightings) = (vec![false; predicates.len()], vec![0; predicates.len()]);
+        (!predicates.is_empty() || design.is_some()).then(|| Representation { predicates, design, holding, sightings, moves: BTreeSet::new(), breach: None })
+    }
+
+    /// The design state, which a failure of the next step belongs to.
+    pub(crate) fn design_state(&self) -> Option<String> {
+        self.design.as_ref()?.state()
+    }
+
+    /// Checks `machine` after a reset or a step.
+    pub(crate) fn check<M: Machine>(&mut self, machine: &M, step: Option<(usize, &[Value])>) -> Result<(), Stop> {
+        let before = std::mem::replace(&mut self.holding, machine.holding());
+        for now in (0..self.holding.len()).filter(|index| self.holding[*index]) {
+            self.sightings[now] += 1;
+            let was = (0..before.len()).find(|index| before[*index] && self.predicates[*index].group == self.predicates[now].group);
+            self.moves.insert((was.zip(step.map(|(op, _)| op)), now));
+        }
+        self.breach = match &mut self.design {
+            Some(design) => {
+                let readings = machine.readings().into_iter().chain(self.holding.iter().copied().map(Value::Bool));
+                design.follow(step, &readings.collect::<Vec<_>>())?
+            }
+            None => self.predicates.iter().find_map(|predicate| self.partition_of(predicate.group)),
+        };
+        self.breach.as_ref().map_or(Ok(()), |breach| Err(Fault { expected: None, actual: None, ..breach.fault() }.into()))
+    }
+
+    fn partition_of(&self, group: &str) -> Option<Breach> {
+        let members = || self.predicates.iter().zip(&self.holding).filter(|(predicate, _)| predicate.group == group);
+        if members().filter(|(_, holds)| **holds).count() == 1 {
+            return None;
+        }
+        let names = |all: bool| members().filter(|(_, holds)| all || **holds).map(|(predicate, _)| predicate.name).collect::<Vec<_>>();
+        Breach::find(&names(true), &names(false))
+    }
+
+    /// Tells the current representation and design states from the others.
+    pub(crate) fn label(&self) -> i64 {
+        self.design.as_ref().map_or_else(|| hash_of(&self.holding) as i64, |design| design.label())
+    }
+
+    /// The assertion that the last state error breaks.
+    pub(crate) fn assertion(&self) -> Option<String> {
+        let Breach { expected, holding } = self.breach.as_ref()?;
+        let calls = |names: &[String], joint| names.iter().map(|name| format!("machine.{name}()")).collect::<Vec<_>>().join(joint);
+        Some(match (&holding[..], &expected[..]) {
+            ([_, _, ..], _) => format!("assert!(!({}));", calls(holding, " && ")),
+            (_, []) => format!("assert!(!{});", calls(holding, "")),
+            _ => format!("assert!({});", calls(expected, " || ")),
+        })
+    }
+
+    pub(crate) fn save(&self) -> Saved {
+        Saved(self.holding.clone(), self.design.as_ref().map(|design| design.save()))
+    }
+
+    pub(crate) fn restore(&mut self, saved: &Saved) {
+        self.holding.clone_from(&saved.0);
+        self.design.iter_mut().zip(&saved.1).for_each(|(design, saved)| design.restore(&**saved));
+    }
+
+    pub(crate) fn coverage(&self, op_name: impl Fn(usize) -> String) -> Coverage {
+        let name = |predicate: usize| self.predicates[predicate].name.to_owned();
+        let named = |(from, to): &(Option<(usize, usize)>, usize)| Move { group: self.predicates[*to].group.to_owned(), from: from.map(|(was, op)| (name(was), op_name(op))), to: name(*to) };
+        Coverage {
+            representation: (0..self.sightings.len()).map(|index| (name(index), self.sightings[index])).collect(),
+            moves: self.moves.iter().map(named).collect(),
+            ..self.design.as_ref().map(|design| design.coverage()).unwrap_or_default()
+        }
+    }
+}
