@@ -10,6 +10,7 @@ mod charted;
 mod compare;
 mod definition;
 mod design;
+mod import;
 mod judge;
 mod oracle;
 mod pattern;
@@ -23,6 +24,7 @@ pub use analysis::{Bound, Checked, Finding, Kinship, MOST_STATES, Relation, chec
 pub use design::{Design, Predicate};
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use definition::{Function, Kind, Model, Op};
+pub use import::{Format, import};
 pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;
 pub use script::{Files, NoFiles, Output, Syntax};

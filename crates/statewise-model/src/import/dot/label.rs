@@ -1,0 +1,52 @@
+//! The ways in which tools write inputs and outputs on an edge.
+
+use super::tokens::{Kind, Token};
+
+/// An input and its output, as slices of a label.
+pub(super) type Reaction<'a> = (&'a str, Option<&'a str>);
+
+/// The reactions on `label`, if it is in a known form.
+pub(super) fn reactions(label: Token<'_>) -> Option<Vec<Reaction<'_>>> {
+    let reactions = match label.kind {
+        Kind::Html => {
+            let rows = label.raw.split("</tr>").flat_map(|row| row.split("</TR>"));
+            rows.map(row).collect::<Option<Vec<_>>>()?.concat()
+        }
+        _ => lines(&plain_lines(label.raw))?,
+    };
+    let named = !reactions.is_empty() && reactions.iter().all(|(input, _)| !input.is_empty());
+    named.then_some(reactions)
+}
+
+fn plain_lines(label: &str) -> Vec<&str> {
+    let lines = label.split(r"\n").flat_map(|line| line.split(r"\l"));
+    lines.map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// A row of a table, or an HTML label without one.
+fn row(html: &str) -> Option<Vec<Reaction<'_>>> {
+    let between_tags = html.split('<').map(|tag| tag.split_once('>').map_or(tag, |(_, text)| text));
+    let cells: Vec<_> = between_tags.map(str::trim).filter(|cell| !cell.is_empty()).collect();
+    match cells[..] {
+        [input, "/"] => Some(vec![(input, None)]),
+        [input, "/", output] => Some(vec![(input, Some(output))]),
+        [inputs, output] if !inputs.contains('/') && html.to_lowercase().contains("<br") => {
+            Some(inputs.split('|').map(|input| (input.trim(), Some(output))).collect())
+        }
+        _ => lines(&cells),
+    }
+}
+
+/// Several lines are several reactions only if each has a slash.
+fn lines<'a>(lines: &[&'a str]) -> Option<Vec<Reaction<'a>>> {
+    let separate = lines.len() == 1 || lines.iter().all(|line| line.contains('/'));
+    separate.then(|| lines.iter().copied().map(line).collect())
+}
+
+fn line(line: &str) -> Reaction<'_> {
+    // A slash between spaces goes first, so that an input may hold a path.
+    match line.split_once(" / ").or_else(|| line.split_once('/')) {
+        Some((input, output)) => (input.trim(), Some(output.trim()).filter(|it| !it.is_empty())),
+        None => (line, None),
+    }
+}

@@ -1,0 +1,143 @@
+//! SCXML's data and executable content, as variables and JavaScript.
+
+use super::element::{self, attribute, children, required, tag};
+use crate::import::Builder;
+use crate::import::code::{append, call};
+use crate::{Expr, Located, ModelError, ROOT};
+use roxmltree::Node;
+use statewise_engine::Value;
+
+const SYSTEM_VARIABLES: [&str; 5] = ["_event", "_sessionid", "_name", "_ioprocessors", "_x"];
+
+/// Declares the variables of a `<datamodel>`.
+pub(super) fn declare(builder: &mut Builder, datamodel: Node) -> Result<(), ModelError> {
+    for data in children(datamodel) {
+        if tag(data) != "data" {
+            element::refuse(builder, data);
+            continue;
+        }
+        let name = required(data, "id")?;
+        let Expr { value: code, place } = value(builder, data);
+        let literal = Value::from_json(&code).ok();
+        if literal.is_none() {
+            let assignment =
+                Expr { value: format!("{} = {code}", name.value), place: place.clone() };
+            append(&mut builder.chart.states[ROOT].entry, Some(assignment));
+        }
+        builder.declare(name, Located { value: literal.unwrap_or(Value::Null), place })?;
+    }
+    Ok(())
+}
+
+/// The statements that the children of `node` stand for.
+pub(super) fn block(builder: &mut Builder, node: Node) -> Result<Option<Expr>, ModelError> {
+    statements(builder, children(node))
+}
+
+pub(super) fn statements<'a, 'x: 'a>(
+    builder: &mut Builder,
+    nodes: impl IntoIterator<Item = Node<'a, 'x>>,
+) -> Result<Option<Expr>, ModelError> {
+    let mut code = None;
+    for node in nodes {
+        let statement = statement(builder, node)?;
+        append(&mut code, statement.map(|value| Expr { value, place: node.range() }));
+    }
+    Ok(code)
+}
+
+pub(super) fn expression(builder: &mut Builder, code: Expr) -> Expr {
+    let code = translate(builder, code);
+    builder.expression(code)
+}
+
+fn statement(builder: &mut Builder, node: Node) -> Result<Option<String>, ModelError> {
+    Ok(match tag(node) {
+        "raise" => Some(call("raise", &required(node, "event")?.value)),
+        "assign" => {
+            let location = expression(builder, required(node, "location")?);
+            Some(format!("{} = {}", location.value, value(builder, node).value))
+        }
+        "script" => element::content(node).map(|code| {
+            let code = translate(builder, code);
+            builder.global_statements(code).value
+        }),
+        "if" => Some(conditional(builder, node)?),
+        "foreach" => Some(iteration(builder, node)?),
+        "log" => None,
+        _ => {
+            element::refuse(builder, node);
+            None
+        }
+    })
+}
+
+fn conditional(builder: &mut Builder, node: Node) -> Result<String, ModelError> {
+    let nodes: Vec<_> = std::iter::once(node).chain(children(node)).collect();
+    let mut branches: Vec<String> = Vec::new();
+    let mut ended = false;
+    for branch in nodes.chunk_by(|_, next| !matches!(tag(*next), "elseif" | "else")) {
+        if ended {
+            return Err(ModelError::new(&branch[0].range(), "no branch can follow `<else>`"));
+        }
+        ended = tag(branch[0]) == "else";
+        if branch[0] != node {
+            children(branch[0]).for_each(|child| element::refuse(builder, child));
+        }
+        let body = braces(statements(builder, branch[1..].iter().copied())?);
+        branches.push(if ended {
+            body
+        } else {
+            format!("if ({}) {body}", expression(builder, required(branch[0], "cond")?).value)
+        });
+    }
+    Ok(branches.join(" else "))
+}
+
+fn iteration(builder: &mut Builder, node: Node) -> Result<String, ModelError> {
+    let array = expression(builder, required(node, "array")?).value;
+    let (item, index) = (required(node, "item")?, attribute(node, "index"));
+    let head = match &index {
+        Some(index) => format!("[{}, {}] of [...{array}].entries()", index.value, item.value),
+        None => format!("{} of [...{array}]", item.value),
+    };
+    // As in SCXML, these outlive the loop.
+    index.into_iter().chain([item]).for_each(|name| builder.imply(name, Value::Null));
+    Ok(format!("for ({head}) {}", braces(block(builder, node)?)))
+}
+
+fn braces(body: Option<Expr>) -> String {
+    let body = body.map(|body| body.value).unwrap_or_default();
+    let gap = if body.contains("//") { '\n' } else { ' ' };
+    format!("{{ {body}{gap}}}")
+}
+
+/// The value of `<data>` or `<assign>`: its `expr`, or its content as JSON or else as text.
+fn value(builder: &mut Builder, node: Node) -> Expr {
+    children(node).for_each(|child| element::refuse(builder, child));
+    match (attribute(node, "expr"), element::content(node)) {
+        (Some(code), _) => expression(builder, code),
+        (None, Some(Located { value, place })) => {
+            let words = || Value::Text(value.split_whitespace().collect::<Vec<_>>().join(" "));
+            Expr { value: Value::from_json(&value).unwrap_or_else(|_| words()).to_json(), place }
+        }
+        (None, None) => Expr { value: "null".to_owned(), place: node.range() },
+    }
+}
+
+/// Turns `In` into `inState`, and refuses system variables.
+fn translate(builder: &mut Builder, code: Expr) -> Expr {
+    let wanted = |word: &str, after: &str| {
+        word == "In" && after.starts_with('(') || SYSTEM_VARIABLES.contains(&word)
+    };
+    let mut value = code.value.clone();
+    for (offset, name) in builder.compiler.names(&code.value, wanted).into_iter().rev() {
+        if name == "In" {
+            value.replace_range(offset..offset + name.len(), "inState");
+        } else {
+            let hint = "there are no system variables: use an operation's arguments by name";
+            builder.refuse(&code.place, format!("`{name}` cannot be run"), hint);
+        }
+    }
+    Expr { value, place: code.place }
+}
