@@ -1,0 +1,58 @@
+use crate::support::{check, fails, load, refuses};
+use statewise_model::Format::Dot;
+
+#[test]
+fn labels_are_read_in_each_tools_form() {
+    let text = r#"digraph "g" { rankdir=LR // a comment
+        a -> b [label="coin/ok"]; /* another */
+        b -> "é" [color=blue, label=" GET /x / say \"hi\" "]
+        a -> a [label="tap"]
+        b -> a [label=<<table><tr><td>k</td><td>/</td><td>x&amp;y</td></tr></table>>]
+        b -> b [label=<p | q<br />r / s>]
+        subgraph cluster { edge [label="m/1\nn/2"] a:n -> { b } }
+    }"#;
+    check(
+        Dot,
+        text,
+        &[
+            "chart has a b é",
+            r#"a to b on coin says "ok""#,
+            r#"b to é on GET /x says "say \"hi\"""#,
+            "a to a on tap",
+            r#"b to a on k says "x&y""#,
+            r#"b to b on p says "r / s""#,
+            r#"b to b on q says "r / s""#,
+            r#"a to b on m says "1""#,
+            r#"a to b on n says "2""#,
+        ],
+    );
+    let transition = &load(Dot, text).transitions[0];
+    assert_eq!(&text[transition.place.clone()], r#"a -> b [label="coin/ok"]"#);
+    assert_eq!(&text[transition.events[0].place.clone()], "coin");
+}
+
+#[test]
+fn a_marker_goes_before_a_colour() {
+    check(Dot, "digraph { a [color=red] b; __start0 -> b }", &["chart has a b starts b"]);
+    check(Dot, "digraph { a; init [shape=point] init -> b }", &["chart has a b starts b"]);
+    check(Dot, r#"digraph { a b [color="red"] }"#, &["chart has a b starts b"]);
+}
+
+#[test]
+fn what_is_no_mealy_machine_is_refused() {
+    let text = "digraph {\na [shape=record label=\"a|1\"]\nb [shape=doublecircle]\na -> b\nb -> a [label=\"*/x\"] }";
+    refuses(
+        Dot,
+        text,
+        &[(2, "output of a state"), (3, "accepting"), (4, "no clear input"), (5, "wildcard")],
+    );
+}
+
+#[test]
+fn mistakes_are_errors() {
+    fails(Dot, "graph { a -- b }", 1, "expected `digraph`");
+    fails(Dot, "digraph {\na -> b [label=\"x] }", 2, "never closed");
+    fails(Dot, "digraph { __start0 -> a\n__start1 -> b }", 2, "second start");
+    fails(Dot, "digraph {}", 1, "no states");
+    fails(Dot, &format!("digraph {}", "{".repeat(10_000)), 1, "nested more than 64");
+}
