@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+#[allow(dead_code, unused_imports)]
+mod draw;
 mod driver;
 mod file;
 mod report;

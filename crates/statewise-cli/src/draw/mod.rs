@@ -1,0 +1,10 @@
+//! Pictures of a chart. Whatever the chart's text holds, it stays text in each format.
+
+mod dot;
+mod mermaid;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use dot::dot;
+pub use mermaid::mermaid;

@@ -1,0 +1,3 @@
+pub mod charts;
+mod dot;
+mod mermaid;
