@@ -2,9 +2,11 @@
 
 mod dot;
 mod mermaid;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
+pub use svg::{is_too_large, svg};
