@@ -1,6 +1,6 @@
 //! The command line.
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +30,9 @@ pub enum Command {
     /// Run saved sequences, step by step
     #[command(after_help = "Example: statewise replay todo.yaml statewise-failures/lost-item.json")]
     Replay(Replay),
+    /// Draw a model's chart
+    #[command(after_help = "Example: statewise draw microwave.yaml -o microwave.svg")]
+    Draw(Draw),
 }
 
 #[derive(Args)]
@@ -49,6 +52,27 @@ pub struct Check {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Draw {
+    /// The model file, or a chart
+    pub model: PathBuf,
+    /// [default: that of the output file's extension, or else svg]
+    #[arg(long)]
+    pub format: Option<Picture>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Picture {
+    Svg,
+    #[value(alias = "mmd")]
+    Mermaid,
+    #[value(alias = "gv")]
+    Dot,
 }
 
 /// What every command that runs a program takes.

@@ -2,7 +2,6 @@
 
 mod arguments;
 mod commands;
-#[allow(dead_code, unused_imports)]
 mod draw;
 mod driver;
 mod file;
@@ -49,6 +48,7 @@ fn main() -> ExitCode {
     let (exit, json) = match Arguments::parse().command {
         Command::Init(init) => (commands::init(&init), false),
         Command::Check(check) => (commands::check(&check), check.json),
+        Command::Draw(draw) => (commands::draw(&draw), false),
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };

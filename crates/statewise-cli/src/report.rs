@@ -2,7 +2,8 @@
 
 use similar::TextDiff;
 use statewise_engine::{
-    Confirmation, Counts, Coverage, Ending, Failure, Fault, Outcome, Verdict, counted, grouped, repeats,
+    Confirmation, Counts, Coverage, Ending, Failure, Fault, Outcome, Verdict, counted, grouped,
+    repeats,
 };
 use statewise_store::RunResult;
 use std::path::Path;
@@ -78,7 +79,11 @@ fn failure(
     file: Option<&Path>,
     replay: &dyn Fn(&Path) -> String,
 ) -> Vec<String> {
-    let state = failure.fault.state.as_ref().map_or(String::new(), |state| format!(" (from the state {state})"));
+    let state = failure
+        .fault
+        .state
+        .as_ref()
+        .map_or(String::new(), |state| format!(" (from the state {state})"));
     let message = format!("{}{state}", failure.fault.message);
     let mut blocks = vec![match failure.confirmation {
         Confirmation::Confirmed => format!("FAILED: {message}"),
@@ -133,16 +138,33 @@ const MOST_GAPS: usize = 20;
 
 /// What was covered of the design, and apart from that, what was seen of the program.
 pub fn coverage(coverage: &Coverage) -> String {
-    let share = |counts: &Counts, missed: usize| format!("{} of {}", grouped((counts.len() - missed) as u64), grouped(counts.len() as u64));
+    let share = |counts: &Counts, missed: usize| {
+        format!("{} of {}", grouped((counts.len() - missed) as u64), grouped(counts.len() as u64))
+    };
     let list = |label: &str, names: &[&str]| {
-        let more = names.len().checked_sub(MOST_GAPS + 1).map(|more| format!("  … and {} more", grouped(more as u64 + 1)));
-        names.iter().take(MOST_GAPS).map(|name| format!("  {label}: {name}")).chain(more).collect::<Vec<_>>()
+        let more = names
+            .len()
+            .checked_sub(MOST_GAPS + 1)
+            .map(|more| format!("  … and {} more", grouped(more as u64 + 1)));
+        names
+            .iter()
+            .take(MOST_GAPS)
+            .map(|name| format!("  {label}: {name}"))
+            .chain(more)
+            .collect::<Vec<_>>()
     };
     let ([states, transitions], unseen) = (coverage.gaps(), coverage.unseen());
-    let mut lines = vec![format!("Of the design, {} states were reached and {} transitions taken.", share(&coverage.states, states.len()), share(&coverage.transitions, transitions.len()))];
+    let mut lines = vec![format!(
+        "Of the design, {} states were reached and {} transitions taken.",
+        share(&coverage.states, states.len()),
+        share(&coverage.transitions, transitions.len())
+    )];
     lines.extend([list("never reached", &states), list("never taken", &transitions)].concat());
     if !coverage.representation.is_empty() {
-        lines.push(format!("Of the program's representation states, {} were seen.", share(&coverage.representation, unseen.len())));
+        lines.push(format!(
+            "Of the program's representation states, {} were seen.",
+            share(&coverage.representation, unseen.len())
+        ));
         lines.extend(list("never seen", &unseen));
     }
     lines.join("\n")

@@ -57,6 +57,10 @@ pub fn complain(error: &str) {
     let _ = writeln!(std::io::stderr(), "error: {}", harmless(&error.replace("\r\n", "\n")));
 }
 
+pub fn warn(warning: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {}", harmless(&warning.replace("\r\n", "\n")));
+}
+
 /// One line on standard error, shown only on a terminal and cleared when dropped.
 pub struct ProgressLine {
     bar: ProgressBar,

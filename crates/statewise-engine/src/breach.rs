@@ -24,13 +24,24 @@ impl Breach {
 
     /// An overlap, a gap or a wrong state: three different failures.
     pub fn fault(&self) -> Fault {
-        let list = |names: &[String], joint| if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join(joint)) };
+        let list = |names: &[String], joint| {
+            if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join(joint)) }
+        };
         let (expected, holding) = (list(&self.expected, "` or `"), list(&self.holding, "` and `"));
         let (check, message) = match self.holding.len() {
             0 => ("gap", format!("no representation state holds, where {expected} should")),
-            1 => ("wrong state", format!("the state is wrong: {holding} holds, where {expected} should")),
+            1 => (
+                "wrong state",
+                format!("the state is wrong: {holding} holds, where {expected} should"),
+            ),
             _ => ("overlap", format!("representation states overlap: {holding} hold at once")),
         };
-        Fault { check: check.into(), message, expected: Some(expected), actual: Some(holding), state: None }
+        Fault {
+            check: check.into(),
+            message,
+            expected: Some(expected),
+            actual: Some(holding),
+            state: None,
+        }
     }
 }

@@ -36,7 +36,11 @@ fn missed(counts: &Counts) -> Vec<&str> {
 
 impl Coverage {
     pub(crate) fn merge(&mut self, other: Coverage) {
-        for (totals, counts) in [(&mut self.states, other.states), (&mut self.transitions, other.transitions), (&mut self.representation, other.representation)] {
+        for (totals, counts) in [
+            (&mut self.states, other.states),
+            (&mut self.transitions, other.transitions),
+            (&mut self.representation, other.representation),
+        ] {
             totals.iter_mut().zip(counts).for_each(|((_, total), (_, count))| *total += count);
         }
         self.moves.extend(other.moves);
@@ -56,7 +60,9 @@ impl Coverage {
     pub fn observed_mermaid(&self) -> String {
         let mut lines = Vec::new();
         for (index, seen) in self.moves.iter().enumerate() {
-            if index > 0 && self.moves.iter().nth(index - 1).is_some_and(|before| before.group != seen.group) {
+            if index > 0
+                && self.moves.iter().nth(index - 1).is_some_and(|before| before.group != seen.group)
+            {
                 lines.push("--".to_owned());
             }
             lines.push(match &seen.from {
@@ -66,8 +72,14 @@ impl Coverage {
         }
         if lines.iter().any(|line| line == "--") {
             let regions = lines.iter().map(|line| format!("    {line}"));
-            lines = ["[*] --> Machine".to_owned(), "state Machine {".to_owned()].into_iter().chain(regions).chain(["}".to_owned()]).collect();
+            lines = ["[*] --> Machine".to_owned(), "state Machine {".to_owned()]
+                .into_iter()
+                .chain(regions)
+                .chain(["}".to_owned()])
+                .collect();
         }
-        lines.iter().fold("stateDiagram-v2\n".to_owned(), |text, line| format!("{text}    {line}\n"))
+        lines
+            .iter()
+            .fold("stateDiagram-v2\n".to_owned(), |text, line| format!("{text}    {line}\n"))
     }
 }

@@ -156,8 +156,8 @@ impl Report {
             total.recalled += usage.recalled;
         }
         if let Some((total, coverage)) = all.coverage.as_mut().zip(one.coverage) {
- total.merge(coverage);
- }
+            total.merge(coverage);
+        }
         all.failures.extend(one.failures);
         if one.ending > all.ending {
             all.ending = one.ending;
@@ -184,7 +184,11 @@ impl Report {
         // Two jobs can meet the same failure in one round while each shrinks another.
         let mut seen = HashSet::new();
         let kind = |failure: &Failure| {
-            (failure.fault.check.clone(), failure.fault.state.clone(), failure.steps.last().map(|step| step.op.clone()))
+            (
+                failure.fault.check.clone(),
+                failure.fault.state.clone(),
+                failure.steps.last().map(|step| step.op.clone()),
+            )
         };
         outcome.failures.retain(|failure| seen.insert(kind(failure)) || failure.scenario.is_some());
         outcome

@@ -68,13 +68,27 @@ impl Origins {
     }
 
     /// Where `thing`, which was chosen as `choice` says, stands now.
-    pub(crate) fn position_of(&self, op: usize, parameter: usize, thing: &Value, choice: Choice) -> Option<usize> {
+    pub(crate) fn position_of(
+        &self,
+        op: usize,
+        parameter: usize,
+        thing: &Value,
+        choice: Choice,
+    ) -> Option<usize> {
         let (offer, origin, hash) = (self.offer(op, parameter)?, choice.origin?, hash_of(thing));
         // One step's things may come in any order, so their value counts before their number.
-        let same = |(known, made): &(u64, Option<Origin>)| *known == hash && made.is_some_and(|made| made.step == origin.step);
+        let same = |(known, made): &(u64, Option<Origin>)| {
+            *known == hash && made.is_some_and(|made| made.step == origin.step)
+        };
         let nth = |(_, made): &(u64, Option<Origin>)| *made == Some(origin);
         // Things that look alike are told apart only by their position.
-        let find = |wanted: &dyn Fn(&_) -> bool| offer.get(choice.position).is_some_and(wanted).then_some(choice.position).or_else(|| offer.iter().position(wanted));
+        let find = |wanted: &dyn Fn(&_) -> bool| {
+            offer
+                .get(choice.position)
+                .is_some_and(wanted)
+                .then_some(choice.position)
+                .or_else(|| offer.iter().position(wanted))
+        };
         find(&same).or_else(|| find(&nth))
     }
 }

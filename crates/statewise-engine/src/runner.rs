@@ -55,7 +55,11 @@ pub(crate) struct Kind(String, Option<usize>, Option<String>);
 impl Found {
     pub(crate) fn kind(&self) -> Kind {
         let on_step = !self.at_end && !self.trail.is_empty();
-        Kind(self.fault.check.clone(), on_step.then(|| self.trail.last().0), self.fault.state.clone())
+        Kind(
+            self.fault.check.clone(),
+            on_step.then(|| self.trail.last().0),
+            self.fault.state.clone(),
+        )
     }
 }
 
@@ -176,7 +180,8 @@ impl<S: System> Runner<S> {
         let parameter = self.trail.pending().len();
         let choice = wanted.choice();
         let recorded = choice.map(|choice| choice.position.min(count - 1));
-        let by_origin = choice.and_then(|choice| self.origins.position_of(op, parameter, wanted.plain(), choice));
+        let by_origin = choice
+            .and_then(|choice| self.origins.position_of(op, parameter, wanted.plain(), choice));
         if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
             let thing = self.pick(op, position)?;
             if by_origin.is_some() || thing.plain() == wanted.plain() {

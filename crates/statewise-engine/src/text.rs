@@ -77,7 +77,11 @@ impl Alphabet {
 
 impl Language for Alphabet {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
-        let length = if size == usize::MAX && rng.one_in(2) { self.max } else { self.min + rng.below(size.min(self.max - self.min) + 1) };
+        let length = if size == usize::MAX && rng.one_in(2) {
+            self.max
+        } else {
+            self.min + rng.below(size.min(self.max - self.min) + 1)
+        };
         let awkward = rng.one_in(2);
         (0..length).map(|_| self.draw_char(rng, awkward)).collect()
     }

@@ -50,7 +50,9 @@ impl Source {
     /// A field cannot be moved out of the machine, so it is borrowed.
     fn is_borrowed(&self) -> bool {
         let mut expr = &self.expr;
-        while let Expr::Group(group) = expr { expr = &group.expr; }
+        while let Expr::Group(group) = expr {
+            expr = &group.expr;
+        }
         matches!(expr, Expr::Field(_) | Expr::Index(_)) && self.mentions("self")
     }
 

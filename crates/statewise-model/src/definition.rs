@@ -32,7 +32,17 @@ impl Model {
     /// A model that says nothing yet.
     pub fn new(source: Source) -> Model {
         let chart = Chart::default();
-        Model { source, vars: Vec::new(), functions: Vec::new(), ops: Vec::new(), observe: Vec::new(), invariants: Vec::new(), setup: Vec::new(), chart, skips: false }
+        Model {
+            source,
+            vars: Vec::new(),
+            functions: Vec::new(),
+            ops: Vec::new(),
+            observe: Vec::new(),
+            invariants: Vec::new(),
+            setup: Vec::new(),
+            chart,
+            skips: false,
+        }
     }
 
     /// The model as a subtype must obey it: its guards are preconditions, and what it says of its
@@ -42,7 +52,11 @@ impl Model {
         let sees = |code: &Expr| mentions(&code.value, "seen");
         model.invariants.retain(|(_, condition)| !sees(condition));
         model.chart.states.iter_mut().for_each(|state| state.holds.clear());
-        let expects = model.ops.iter_mut().map(|op| &mut op.expect).chain(model.chart.transitions.iter_mut().map(|transition| &mut transition.expect));
+        let expects = model
+            .ops
+            .iter_mut()
+            .map(|op| &mut op.expect)
+            .chain(model.chart.transitions.iter_mut().map(|transition| &mut transition.expect));
         expects.for_each(|expect| *expect = expect.take().filter(|expect| !sees(expect)));
         // What else reads an observation still needs it.
         if model.code().any(sees) {
@@ -58,32 +72,62 @@ impl Model {
 
     /// The expressions that decide what may happen, and the invariants of the model itself.
     pub(crate) fn conditions(&self) -> impl Iterator<Item = &Expr> {
-        let of_ops = self.ops.iter().flat_map(|op| op.when.iter().chain(op.args.iter().flat_map(|(_, kind)| kind.code())));
-        let invariants = self.invariants.iter().map(|(_, condition)| condition).filter(|condition| !mentions(&condition.value, "seen"));
-        of_ops.chain(self.chart.transitions.iter().flat_map(|transition| &transition.when)).chain(invariants)
+        let of_ops = self
+            .ops
+            .iter()
+            .flat_map(|op| op.when.iter().chain(op.args.iter().flat_map(|(_, kind)| kind.code())));
+        let invariants = self
+            .invariants
+            .iter()
+            .map(|(_, condition)| condition)
+            .filter(|condition| !mentions(&condition.value, "seen"));
+        of_ops
+            .chain(self.chart.transitions.iter().flat_map(|transition| &transition.when))
+            .chain(invariants)
     }
 
     /// The statements that change variables.
     pub(crate) fn actions(&self) -> impl Iterator<Item = &Expr> {
         let of_ops = self.ops.iter().flat_map(|op| [&op.before, &op.action]);
-        let of_states = self.chart.states.iter().flat_map(|state| [&state.entry, &state.initial_action, &state.exit]);
-        of_ops.chain(of_states).chain(self.chart.transitions.iter().map(|transition| &transition.action)).flatten()
+        let of_states = self
+            .chart
+            .states
+            .iter()
+            .flat_map(|state| [&state.entry, &state.initial_action, &state.exit]);
+        of_ops
+            .chain(of_states)
+            .chain(self.chart.transitions.iter().map(|transition| &transition.action))
+            .flatten()
     }
 
     /// All that can affect where the model goes.
     pub fn behaviour(&self) -> impl Iterator<Item = &Expr> {
-        self.conditions().chain(self.actions()).chain(self.functions.iter().map(|(Function::Named(_, code) | Function::Script(code))| code))
+        self.conditions().chain(self.actions()).chain(
+            self.functions.iter().map(|(Function::Named(_, code) | Function::Script(code))| code),
+        )
     }
 
     pub(crate) fn statuses(&self) -> impl Iterator<Item = &Expr> {
-        self.ops.iter().flat_map(|op| &op.status).chain(self.chart.transitions.iter().flat_map(|transition| &transition.status))
+        self.ops
+            .iter()
+            .flat_map(|op| &op.status)
+            .chain(self.chart.transitions.iter().flat_map(|transition| &transition.status))
     }
 
     /// All of its JavaScript, apart from `observe`.
     pub(crate) fn code(&self) -> impl Iterator<Item = &Expr> {
-        let results = self.ops.iter().flat_map(|op| [&op.output, &op.expect]).chain(self.chart.transitions.iter().flat_map(|transition| [&transition.output, &transition.expect]));
-        let named = self.invariants.iter().chain(self.chart.states.iter().flat_map(|state| &state.holds));
-        self.behaviour().chain(self.statuses()).chain(results.flatten()).chain(named.map(|(_, condition)| condition))
+        let results = self.ops.iter().flat_map(|op| [&op.output, &op.expect]).chain(
+            self.chart
+                .transitions
+                .iter()
+                .flat_map(|transition| [&transition.output, &transition.expect]),
+        );
+        let named =
+            self.invariants.iter().chain(self.chart.states.iter().flat_map(|state| &state.holds));
+        self.behaviour()
+            .chain(self.statuses())
+            .chain(results.flatten())
+            .chain(named.map(|(_, condition)| condition))
     }
 }
 
@@ -122,7 +166,17 @@ pub struct Op {
 impl Op {
     /// An operation that has no arguments and promises only success.
     pub fn new(name: Name) -> Op {
-        Op { name, weight: 1.0, args: Vec::new(), when: None, before: None, status: Vec::new(), action: None, output: None, expect: None }
+        Op {
+            name,
+            weight: 1.0,
+            args: Vec::new(),
+            when: None,
+            before: None,
+            status: Vec::new(),
+            action: None,
+            output: None,
+            expect: None,
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use crate::script::NoFiles;
 use crate::source::mentions;
-use crate::{Chart, Kind, Located, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest};
+use crate::{
+    Chart, Kind, Located, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest,
+};
 use statewise_engine::{Breach, Coverage, Signature, Stop, Value};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -24,7 +26,12 @@ pub struct Design {
 
 /// `NotFull` in a chart is `not_full` in Rust.
 fn alike(a: &str, b: &str) -> bool {
-    let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let letters = |name: &str| {
+        name.chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
     letters(a) == letters(b)
 }
 
@@ -36,16 +43,37 @@ fn unplaced<T>(value: T) -> Located<T> {
 fn attach(chart: &mut Chart, predicates: &[Predicate]) -> Vec<ModelError> {
     let mut errors = Vec::new();
     for (index, predicate) in predicates.iter().enumerate() {
-        match chart.find(predicate.state).or_else(|| chart.real_states().find(|state| alike(chart.name(*state), predicate.state))) {
-            Some(state) => chart.states[state].holds.push((unplaced(predicate.name.to_owned()), unplaced(format!("predicate_{index}")))),
+        match chart.find(predicate.state).or_else(|| {
+            chart.real_states().find(|state| alike(chart.name(*state), predicate.state))
+        }) {
+            Some(state) => chart.states[state].holds.push((
+                unplaced(predicate.name.to_owned()),
+                unplaced(format!("predicate_{index}")),
+            )),
             None => {
-                let error = ModelError::new(&crate::NOWHERE, format!("the chart has no state for the predicate `{}`", predicate.name));
-                errors.push(error.hints(suggest(predicate.state, chart.real_states().map(|state| chart.name(state)))).hint("`#[state(of = NAME)]` names one"));
+                let error = ModelError::new(
+                    &crate::NOWHERE,
+                    format!("the chart has no state for the predicate `{}`", predicate.name),
+                );
+                errors.push(
+                    error
+                        .hints(suggest(
+                            predicate.state,
+                            chart.real_states().map(|state| chart.name(state)),
+                        ))
+                        .hint("`#[state(of = NAME)]` names one"),
+                );
             }
         }
     }
-    let described = |state: usize| std::iter::once(state).chain(chart.ancestors(state)).any(|state| !chart.states[state].holds.is_empty());
-    for state in chart.real_states().filter(|state| chart.is_leaf(*state) && chart.states[*state].kind == StateKind::Plain && !described(*state)) {
+    let described = |state: usize| {
+        std::iter::once(state)
+            .chain(chart.ancestors(state))
+            .any(|state| !chart.states[state].holds.is_empty())
+    };
+    for state in chart.real_states().filter(|state| {
+        chart.is_leaf(*state) && chart.states[*state].kind == StateKind::Plain && !described(*state)
+    }) {
         let Name { value, place } = &chart.states[state].name;
         errors.push(ModelError::new(place, format!("the code has no `#[state]` for `{value}`")));
     }
@@ -54,27 +82,79 @@ fn attach(chart: &mut Chart, predicates: &[Predicate]) -> Vec<ModelError> {
 
 impl Design {
     /// The error lists every name that the chart and the code do not share.
-    pub fn new(source: Source, mut chart: Chart, signature: &Signature, measures: &[&str], predicates: &[Predicate]) -> Result<Design, String> {
+    pub fn new(
+        source: Source,
+        mut chart: Chart,
+        signature: &Signature,
+        measures: &[&str],
+        predicates: &[Predicate],
+    ) -> Result<Design, String> {
         let mut errors = attach(&mut chart, predicates);
         let names = || signature.operations.iter().map(|op| op.name.as_str());
-        for input in chart.inputs(std::iter::empty()).into_iter().filter(|input| !names().any(|name| name == input.value)) {
-            errors.push(ModelError::new(&input.place, format!("the code has no `#[op]` called `{}`", input.value)).hints(suggest(&input.value, names())));
+        for input in chart
+            .inputs(std::iter::empty())
+            .into_iter()
+            .filter(|input| !names().any(|name| name == input.value))
+        {
+            errors.push(
+                ModelError::new(
+                    &input.place,
+                    format!("the code has no `#[op]` called `{}`", input.value),
+                )
+                .hints(suggest(&input.value, names())),
+            );
         }
         if !errors.is_empty() {
-            return Err(errors.iter().map(|error| source.render(error)).collect::<Vec<_>>().join("\n\n"));
+            return Err(errors
+                .iter()
+                .map(|error| source.render(error))
+                .collect::<Vec<_>>()
+                .join("\n\n"));
         }
         // Only what the chart reads gets a name, since Rust allows names that JavaScript does not.
         let is_read = |name: &str| chart.behaviour().any(|code| mentions(&code.value, name));
         let argument = |(index, parameter): (usize, &statewise_engine::Parameter)| {
-            (unplaced(if is_read(&parameter.name) { parameter.name.clone() } else { format!("argument_{index}") }), Kind::OneOf(Vec::new()))
+            (
+                unplaced(if is_read(&parameter.name) {
+                    parameter.name.clone()
+                } else {
+                    format!("argument_{index}")
+                }),
+                Kind::OneOf(Vec::new()),
+            )
         };
-        let ops = signature.operations.iter().map(|op| Op { args: op.parameters.iter().enumerate().map(argument).collect(), ..Op::new(unplaced(op.name.clone())) }).collect();
-        let readable = measures.iter().enumerate().filter(|(_, name)| is_read(name) && chart.vars.iter().all(|(own, _)| own.value != **name)).map(|(index, name)| (index, name.to_string()));
-        let (supplied, names): (Vec<_>, Vec<_>) = readable.chain((0..predicates.len()).map(|index| (measures.len() + index, format!("predicate_{index}")))).unzip();
-        let vars = names.into_iter().map(|name| (unplaced(name), unplaced(Value::Null))).chain(chart.vars.clone()).collect();
+        let ops = signature
+            .operations
+            .iter()
+            .map(|op| Op {
+                args: op.parameters.iter().enumerate().map(argument).collect(),
+                ..Op::new(unplaced(op.name.clone()))
+            })
+            .collect();
+        let readable = measures
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| {
+                is_read(name) && chart.vars.iter().all(|(own, _)| own.value != **name)
+            })
+            .map(|(index, name)| (index, name.to_string()));
+        let (supplied, names): (Vec<_>, Vec<_>) = readable
+            .chain(
+                (0..predicates.len())
+                    .map(|index| (measures.len() + index, format!("predicate_{index}"))),
+            )
+            .unzip();
+        let vars = names
+            .into_iter()
+            .map(|name| (unplaced(name), unplaced(Value::Null)))
+            .chain(chart.vars.clone())
+            .collect();
         let model = Arc::new(Model { vars, ops, chart, ..Model::new(source) });
         let oracle = Oracle::new(model.clone(), Rc::new(NoFiles)).map_err(|error| {
-            let readable = format!("a chart can read the arguments and the measures, which are: {}", if measures.is_empty() { "none".into() } else { measures.join(", ") });
+            let readable = format!(
+                "a chart can read the arguments and the measures, which are: {}",
+                if measures.is_empty() { "none".into() } else { measures.join(", ") }
+            );
             model.source.render(&error.hint(readable))
         })?;
         Ok(Design { oracle, supplied })
@@ -82,7 +162,11 @@ impl Design {
 
     fn supply(&self, readings: &[Value]) {
         let mut vars = self.oracle.script.scope.vars.borrow_mut();
-        for (var, reading) in vars.iter_mut().zip(&self.supplied).filter(|(var, reading)| ***var != readings[**reading]) {
+        for (var, reading) in vars
+            .iter_mut()
+            .zip(&self.supplied)
+            .filter(|(var, reading)| ***var != readings[**reading])
+        {
             *var = Rc::new(readings[*reading].clone());
         }
     }
@@ -97,7 +181,12 @@ impl Design {
 
     /// Follows a step that has led to `readings`. The guards of its own transitions read the
     /// measures as they were before it, and those of eventless ones as they are now.
-    pub fn step(&mut self, op: usize, args: &[Value], readings: &[Value]) -> Result<Option<Breach>, Stop> {
+    pub fn step(
+        &mut self,
+        op: usize,
+        args: &[Value],
+        readings: &[Value],
+    ) -> Result<Option<Breach>, Stop> {
         self.oracle.begin(op, args)?;
         let oracle = &self.oracle;
         let run = oracle.select(op, args, false).and_then(|chosen| oracle.take(op, args, &chosen));
@@ -106,8 +195,13 @@ impl Design {
         self.conclude(rested)
     }
 
-    fn conclude(&mut self, moved: Result<(), crate::script::Problem>) -> Result<Option<Breach>, Stop> {
-        let breach = moved.and_then(|()| self.oracle.breach()).map_err(|problem| self.oracle.stop(problem))?;
+    fn conclude(
+        &mut self,
+        moved: Result<(), crate::script::Problem>,
+    ) -> Result<Option<Breach>, Stop> {
+        let breach = moved
+            .and_then(|()| self.oracle.breach())
+            .map_err(|problem| self.oracle.stop(problem))?;
         self.oracle.count_step();
         Ok(breach)
     }

@@ -23,7 +23,13 @@ impl Oracle {
 
     /// Checks the program's `output` for a step of `op`, and updates the variables and the chart.
     /// With `whole_state`, the program's state is observed and checked too.
-    pub fn judge(&mut self, op: usize, args: &[Value], output: Rc<Output>, whole_state: bool) -> Result<(), Stop> {
+    pub fn judge(
+        &mut self,
+        op: usize,
+        args: &[Value],
+        output: Rc<Output>,
+        whole_state: bool,
+    ) -> Result<(), Stop> {
         self.script.scope.output.replace(Some(output.clone()));
         let judged = self.check_step(op, args, &output, whole_state);
         self.script.scope.output.take();
@@ -36,14 +42,26 @@ impl Oracle {
         self.look().and_then(|()| self.check_seen()).map_err(|problem| self.stop(problem))
     }
 
-    fn check_step(&self, op: usize, args: &[Value], output: &Output, whole_state: bool) -> Result<(), Problem> {
+    fn check_step(
+        &self,
+        op: usize,
+        args: &[Value],
+        output: &Output,
+        whole_state: bool,
+    ) -> Result<(), Problem> {
         // During `setup`, the state may be too incomplete to look at, so it is looked at only on demand.
         let compiled = &self.ops[op];
         let own = [&compiled.action, &compiled.promise.output, &compiled.promise.expect];
-        let looks = whole_state || own.into_iter().flatten().chain(&compiled.promise.status).any(|code| mentions(&code.expr.value, "seen"));
+        let looks = whole_state
+            || own
+                .into_iter()
+                .flatten()
+                .chain(&compiled.promise.status)
+                .any(|code| mentions(&code.expr.value, "seen"));
         if looks && self.looks_early {
             // A crash explains a state that cannot be read better than that state does.
-            self.look().or_else(|problem| self.check_status(op, args, &[], output).and(Err(problem)))?;
+            self.look()
+                .or_else(|problem| self.check_status(op, args, &[], output).and(Err(problem)))?;
         }
         let chosen = self.select(op, args, false)?;
         self.check_status(op, args, &chosen, output)?;
@@ -66,7 +84,11 @@ impl Oracle {
     /// The outputs that the `chosen` transitions give, or else the one that `op` does.
     pub(crate) fn outputs(&self, op: usize, chosen: &[usize]) -> impl Iterator<Item = &Code> {
         let of_transitions = self.promises(op, chosen).flat_map(|promise| &promise.output);
-        let own = self.ops[op].promise.output.as_ref().filter(|_| of_transitions.clone().next().is_none());
+        let own = self.ops[op]
+            .promise
+            .output
+            .as_ref()
+            .filter(|_| of_transitions.clone().next().is_none());
         of_transitions.chain(own)
     }
 
@@ -75,8 +97,14 @@ impl Oracle {
     }
 
     /// The statuses that each of the `chosen` transitions accepts, or else those that `op` does.
-    pub(crate) fn accepted_statuses(&self, op: usize, args: &[Value], chosen: &[usize]) -> Result<Vec<Vec<Value>>, Problem> {
-        let mut promises: Vec<_> = self.promises(op, chosen).filter(|promise| !promise.status.is_empty()).collect();
+    pub(crate) fn accepted_statuses(
+        &self,
+        op: usize,
+        args: &[Value],
+        chosen: &[usize],
+    ) -> Result<Vec<Vec<Value>>, Problem> {
+        let mut promises: Vec<_> =
+            self.promises(op, chosen).filter(|promise| !promise.status.is_empty()).collect();
         promises.extend(promises.is_empty().then_some(&self.ops[op].promise));
         promises.into_iter().map(|promise| self.statuses(&promise.status, args)).collect()
     }
@@ -89,7 +117,11 @@ impl Oracle {
     fn check_seen(&self) -> Result<(), Problem> {
         let Some(breach) = self.breach()? else { return self.check_invariants() };
         let (mut fault, seen) = (breach.fault(), self.script.scope.seen.borrow());
-        fault.actual = fault.actual.map(|holding| seen.iter().fold(holding, |text, (name, value)| format!("{text}\nseen.{name} = {}", excerpt(&value.to_json()))));
+        fault.actual = fault.actual.map(|holding| {
+            seen.iter().fold(holding, |text, (name, value)| {
+                format!("{text}\nseen.{name} = {}", excerpt(&value.to_json()))
+            })
+        });
         Err(Problem::Program(fault))
     }
 
@@ -133,21 +165,39 @@ impl Oracle {
         Ok(accepted)
     }
 
-    fn check_status(&self, op: usize, args: &[Value], chosen: &[usize], output: &Output) -> Result<(), Problem> {
-        let refuses = |accepted: &Vec<Value>| !accepted.contains(&"any".into()) && !accepted.contains(&Value::Int(output.status.into()));
-        let Some(accepted) = self.accepted_statuses(op, args, chosen)?.into_iter().find(refuses) else { return Ok(()) };
+    fn check_status(
+        &self,
+        op: usize,
+        args: &[Value],
+        chosen: &[usize],
+        output: &Output,
+    ) -> Result<(), Problem> {
+        let refuses = |accepted: &Vec<Value>| {
+            !accepted.contains(&"any".into())
+                && !accepted.contains(&Value::Int(output.status.into()))
+        };
+        let Some(accepted) = self.accepted_statuses(op, args, chosen)?.into_iter().find(refuses)
+        else {
+            return Ok(());
+        };
         let accepted: Vec<_> = accepted.iter().map(Value::to_string).collect();
         Err(Problem::Program(Fault {
             check: "status".into(),
             message: format!("`{}` ended with status {}", self.name(op), output.status),
             expected: Some(format!("status {}", accepted.join(" or "))),
-            actual: Some(output.with_last_words(&format!("status {}", output.status))), state: None
+            actual: Some(output.with_last_words(&format!("status {}", output.status))),
+            state: None,
         }))
     }
 
-    fn check_output(&self, op: usize, code: &Code, expected: &Value, output: &Output) -> Result<(), Problem> {
-        if output.truncated && crate::template::spell(expected).len() * 2 > output.stdout.len()
-        {
+    fn check_output(
+        &self,
+        op: usize,
+        code: &Code,
+        expected: &Value,
+        output: &Output,
+    ) -> Result<(), Problem> {
+        if output.truncated && crate::template::spell(expected).len() * 2 > output.stdout.len() {
             return Err(ModelError::new(
                 &code.expr.place,
                 "the output is past the limit of what is kept, and cannot be compared",
@@ -177,7 +227,8 @@ impl Oracle {
             check: "output".into(),
             message,
             expected: Some(expected),
-            actual: Some(actual), state: None
+            actual: Some(actual),
+            state: None,
         }))
     }
 
@@ -237,7 +288,8 @@ impl Oracle {
             check,
             message,
             expected: Some(text.trim().to_owned()),
-            actual: Some(actual), state: None
+            actual: Some(actual),
+            state: None,
         })
     }
 }

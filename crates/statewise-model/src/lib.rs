@@ -21,9 +21,9 @@ mod source;
 mod template;
 
 pub use analysis::{Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare};
-pub use design::{Design, Predicate};
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use definition::{Function, Kind, Model, Op};
+pub use design::{Design, Predicate};
 pub use import::{Format, import};
 pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;

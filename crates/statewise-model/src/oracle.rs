@@ -7,7 +7,9 @@ use crate::script::{Code, Files, Problem, Role, Script};
 use crate::source::mentions;
 use crate::template::{Compiled, spell};
 use crate::{Expr, Kind, Model, ModelError, Op, Place, Template, TemplateId, arguments};
-use statewise_engine::{Domain, MeasureKind, Operation, Parameter, Signature, Stop, Value, hash_of};
+use statewise_engine::{
+    Domain, MeasureKind, Operation, Parameter, Signature, Stop, Value, hash_of,
+};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -61,10 +63,20 @@ pub(crate) fn arg_names(op: &Op) -> Vec<&str> {
 }
 
 impl Promise {
-    pub(crate) fn new(script: &Script, status: &[Expr], output: &Option<Expr>, expect: &Option<Expr>, names: &[&str]) -> Result<Promise, ModelError> {
-        let with_any: Vec<_> = names.iter().copied().chain((!names.contains(&"any")).then_some("any")).collect();
+    pub(crate) fn new(
+        script: &Script,
+        status: &[Expr],
+        output: &Option<Expr>,
+        expect: &Option<Expr>,
+        names: &[&str],
+    ) -> Result<Promise, ModelError> {
+        let with_any: Vec<_> =
+            names.iter().copied().chain((!names.contains(&"any")).then_some("any")).collect();
         Ok(Promise {
-            status: status.iter().map(|expr| script.compile(expr, Role::Result, &with_any)).collect::<Result<_, _>>()?,
+            status: status
+                .iter()
+                .map(|expr| script.compile(expr, Role::Result, &with_any))
+                .collect::<Result<_, _>>()?,
             output: script.compile_if(output, Role::Result, names)?,
             expect: script.compile_if(expect, Role::Expect, names)?,
         })
@@ -82,7 +94,9 @@ impl CompiledOp {
         })?;
         Ok(CompiledOp {
             when,
-            args: (op.args.iter().enumerate()).map(|(index, (_, kind))| kind.compile(script, &names[..index])).collect::<Result<_, _>>()?,
+            args: (op.args.iter().enumerate())
+                .map(|(index, (_, kind))| kind.compile(script, &names[..index]))
+                .collect::<Result<_, _>>()?,
             before: script.compile_if(&op.before, Role::Before, &names)?,
             action: script.compile_if(&op.action, Role::Action, &names)?,
             promise: Promise::new(script, &op.status, &op.output, &op.expect, &names)?,
@@ -97,23 +111,63 @@ impl Oracle {
             return Err(error.clone().hint("the chart can be drawn, but not run"));
         }
         let script = Script::new(&model, &files)?;
-        let compile = |named: &[(_, Expr)], role| named.iter().map(|(_, expr)| script.compile(expr, role, &[])).collect::<Result<Vec<_>, _>>();
-        let ops = model.ops.iter().map(|op| CompiledOp::new(&script, op)).collect::<Result<Vec<_>, _>>()?;
-        let (observe, invariants) = (compile(&model.observe, Role::Observation)?, compile(&model.invariants, Role::Guard)?);
-        let (charted, representation) = (Charted::new(&model, &script)?, Representation::new(&model.chart, &script)?);
-        let operations = model.ops.iter().zip(&ops).map(|(op, compiled)| operation(&script, op, compiled)).collect::<Result<_, _>>()?;
-        let mut measures = [MeasureKind::Number, MeasureKind::Label].repeat(model.vars.len() + model.observe.len());
+        let compile = |named: &[(_, Expr)], role| {
+            named
+                .iter()
+                .map(|(_, expr)| script.compile(expr, role, &[]))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        let ops = model
+            .ops
+            .iter()
+            .map(|op| CompiledOp::new(&script, op))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (observe, invariants) =
+            (compile(&model.observe, Role::Observation)?, compile(&model.invariants, Role::Guard)?);
+        let (charted, representation) =
+            (Charted::new(&model, &script)?, Representation::new(&model.chart, &script)?);
+        let operations = model
+            .ops
+            .iter()
+            .zip(&ops)
+            .map(|(op, compiled)| operation(&script, op, compiled))
+            .collect::<Result<_, _>>()?;
+        let mut measures = [MeasureKind::Number, MeasureKind::Label]
+            .repeat(model.vars.len() + model.observe.len());
         measures.push(MeasureKind::Label);
-        let signature = Signature { operations, init: None, designed: !model.chart.is_empty(), measures };
+        let signature =
+            Signature { operations, init: None, designed: !model.chart.is_empty(), measures };
         let setup = model.setup.iter().map(|step| {
-            let (op, args) = signature.resolve(&step.value).map_err(|reason| ModelError::new(&step.place, reason))?;
+            let (op, args) = signature
+                .resolve(&step.value)
+                .map_err(|reason| ModelError::new(&step.place, reason))?;
             Ok((op, args, step.place.clone()))
         });
         let setup = setup.collect::<Result<_, ModelError>>()?;
-        let looks_early = model.behaviour().chain(model.statuses()).any(|code| mentions(&code.value, "seen"));
-        let initial = Vars { values: script.scope.vars.borrow().clone(), position: Position::default(), seen: Vec::new(), label: 0 };
+        let looks_early =
+            model.behaviour().chain(model.statuses()).any(|code| mentions(&code.value, "seen"));
+        let initial = Vars {
+            values: script.scope.vars.borrow().clone(),
+            position: Position::default(),
+            seen: Vec::new(),
+            label: 0,
+        };
         let (label, templates) = (Cell::new(0), Vec::new());
-        Ok(Oracle { model, ops, observe, invariants, charted, representation, looks_early, label, templates, signature, setup, initial, script })
+        Ok(Oracle {
+            model,
+            ops,
+            observe,
+            invariants,
+            charted,
+            representation,
+            looks_early,
+            label,
+            templates,
+            signature,
+            setup,
+            initial,
+            script,
+        })
     }
 
     /// The operations, and the kinds of the values of [`Oracle::measures`].
@@ -204,7 +258,12 @@ impl Oracle {
     /// The current state.
     pub fn save(&self) -> Vars {
         let scope = &self.script.scope;
-        Vars { values: scope.vars.borrow().clone(), position: scope.position.borrow().clone(), seen: scope.seen.borrow().clone(), label: self.label.get() }
+        Vars {
+            values: scope.vars.borrow().clone(),
+            position: scope.position.borrow().clone(),
+            seen: scope.seen.borrow().clone(),
+            label: self.label.get(),
+        }
     }
 
     /// Returns to a saved state.
@@ -227,7 +286,12 @@ impl Oracle {
         self.ops[op].args[earlier.len()].domain(&self.script, earlier)
     }
 
-    pub(crate) fn things_of(&self, op: usize, parameter: usize, earlier: &[Value]) -> Result<Vec<Value>, Problem> {
+    pub(crate) fn things_of(
+        &self,
+        op: usize,
+        parameter: usize,
+        earlier: &[Value],
+    ) -> Result<Vec<Value>, Problem> {
         let Kind::From(list) = &self.ops[op].args[parameter] else { return Ok(Vec::new()) };
         arguments::items(&self.script, list, earlier)
     }
@@ -259,7 +323,12 @@ impl Oracle {
     }
 
     /// What the argument at `parameter` of `op` may be, if it is chosen `from` a list.
-    pub fn things(&self, op: usize, parameter: usize, earlier: &[Value]) -> Result<Vec<Value>, Stop> {
+    pub fn things(
+        &self,
+        op: usize,
+        parameter: usize,
+        earlier: &[Value],
+    ) -> Result<Vec<Value>, Stop> {
         self.things_of(op, parameter, earlier).map_err(|problem| self.stop(problem))
     }
 

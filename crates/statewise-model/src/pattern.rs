@@ -143,8 +143,10 @@ impl Node {
 impl Language for Pattern {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
         // Word boundaries can spoil a draw.
-        let mut draws =
-            std::iter::repeat_with(|| self.root.text(&mut |count| rng.below(count), size.min(LONGEST_REPEAT))).take(16);
+        let mut draws = std::iter::repeat_with(|| {
+            self.root.text(&mut |count| rng.below(count), size.min(LONGEST_REPEAT))
+        })
+        .take(16);
         draws.find(|text| self.contains(text)).unwrap_or_else(|| self.simplest())
     }
 

@@ -22,8 +22,12 @@ pub(crate) struct Representation(Vec<Group>);
 
 /// Each region has a group of its own, and so do the substates of a state that has a predicate itself.
 fn scope_of(chart: &Chart, state: usize) -> usize {
-    let is_region = |state: usize| state != ROOT && chart.states[chart.states[state].parent].kind == StateKind::Parallel;
-    let around = chart.ancestors(state).find(|outer| is_region(*outer) || !chart.states[*outer].holds.is_empty());
+    let is_region = |state: usize| {
+        state != ROOT && chart.states[chart.states[state].parent].kind == StateKind::Parallel
+    };
+    let around = chart
+        .ancestors(state)
+        .find(|outer| is_region(*outer) || !chart.states[*outer].holds.is_empty());
     if is_region(state) { state } else { around.unwrap_or(ROOT) }
 }
 
@@ -35,12 +39,18 @@ impl Representation {
                 let scope = scope_of(chart, state);
                 // A region's own predicate stands apart from those of its substates.
                 let key = (scope, scope == state);
-                let index = groups.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-                    groups.push((key, Group { scope, predicates: Vec::new() }));
-                    groups.len() - 1
-                });
+                let index =
+                    groups.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+                        groups.push((key, Group { scope, predicates: Vec::new() }));
+                        groups.len() - 1
+                    });
                 let code = script.compile(condition, Role::Guard, &[])?;
-                groups[index].1.predicates.push(Predicate { name: name.value.clone(), state, code, sightings: Cell::new(0) });
+                groups[index].1.predicates.push(Predicate {
+                    name: name.value.clone(),
+                    state,
+                    code,
+                    sightings: Cell::new(0),
+                });
             }
         }
         Ok(Representation(groups.into_iter().map(|(_, group)| group).collect()))
@@ -48,7 +58,8 @@ impl Representation {
 
     /// Evaluates the predicates of the active groups. Returns a label for those that hold, or the first breach.
     pub(crate) fn check(&self, script: &Script) -> Result<Result<u64, Breach>, Problem> {
-        let is_active = |state: usize| state == ROOT || script.scope.position.borrow().active.contains(&state);
+        let is_active =
+            |state: usize| state == ROOT || script.scope.position.borrow().active.contains(&state);
         let mut label = 0;
         for group in self.0.iter().filter(|group| is_active(group.scope)) {
             let mut holding = Vec::new();
@@ -58,7 +69,12 @@ impl Representation {
                     holding.push(predicate.name.as_str());
                 }
             }
-            let expected: Vec<_> = group.predicates.iter().filter(|predicate| is_active(predicate.state)).map(|predicate| predicate.name.as_str()).collect();
+            let expected: Vec<_> = group
+                .predicates
+                .iter()
+                .filter(|predicate| is_active(predicate.state))
+                .map(|predicate| predicate.name.as_str())
+                .collect();
             if let Some(breach) = Breach::find(&expected, &holding) {
                 return Ok(Err(breach));
             }
@@ -68,6 +84,10 @@ impl Representation {
     }
 
     pub(crate) fn counts(&self) -> Counts {
-        self.0.iter().flat_map(|group| &group.predicates).map(|predicate| (predicate.name.clone(), predicate.sightings.get())).collect()
+        self.0
+            .iter()
+            .flat_map(|group| &group.predicates)
+            .map(|predicate| (predicate.name.clone(), predicate.sightings.get()))
+            .collect()
     }
 }

@@ -99,7 +99,9 @@ impl Source {
     /// The source that `error` points into, and the error as a place there.
     fn resolve(&self, error: &ModelError) -> (&Source, ModelError) {
         match (&self.linked, error.place.start.checked_sub(self.text.len() + 1)) {
-            (Some(linked), Some(start)) if error.place.start < NOWHERE.start => (linked, ModelError { place: start..start + error.place.len(), ..error.clone() }),
+            (Some(linked), Some(start)) if error.place.start < NOWHERE.start => {
+                (linked, ModelError { place: start..start + error.place.len(), ..error.clone() })
+            }
             _ => (self, error.clone()),
         }
     }
@@ -116,7 +118,10 @@ impl Source {
         let (source, error) = self.resolve(error);
         match &error.place {
             place if *place == COMMAND_LINE => format!("on the command line, {}", error.message),
-            place if *place == NOWHERE => error.hints.iter().fold(error.message.clone(), |text, hint| format!("{text}\n  = help: {hint}")),
+            place if *place == NOWHERE => error
+                .hints
+                .iter()
+                .fold(error.message.clone(), |text, hint| format!("{text}\n  = help: {hint}")),
             _ => source.excerpt(&error),
         }
     }

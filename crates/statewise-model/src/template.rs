@@ -53,7 +53,12 @@ impl Template {
 
     /// `text` as it is, whatever it holds.
     pub fn literal(text: &Expr) -> Template {
-        Template { pieces: vec![text.value.clone()], holes: Vec::new(), lone: false, place: text.place.clone() }
+        Template {
+            pieces: vec![text.value.clone()],
+            holes: Vec::new(),
+            lone: false,
+            place: text.place.clone(),
+        }
     }
 
     /// Splits `text` into words as a shell would, before any hole is filled.

@@ -58,7 +58,10 @@ impl CheckResult {
             ("undecided", self.undecided.iter().map(Remark::to_json).collect()),
         ];
         if let Some((relation, parent)) = &self.relation {
-            fields.extend([("relation", (self.verdict() != Verdict::Inconclusive).then_some(relation).into()), ("parent", parent.into())]);
+            fields.extend([
+                ("relation", (self.verdict() != Verdict::Inconclusive).then_some(relation).into()),
+                ("parent", parent.into()),
+            ]);
         }
         Value::map(fields)
     }
@@ -71,7 +74,13 @@ impl Remark {
             ("check", (&self.kind).into()),
             ("file", self.place.as_ref().map(|(file, _)| file).into()),
             ("line", self.place.as_ref().map(|(_, line)| *line).into()),
-            ("steps", self.steps.as_ref().map(|steps| steps.iter().map(step_fields).map(Value::map).collect::<Value>()).into()),
+            (
+                "steps",
+                self.steps
+                    .as_ref()
+                    .map(|steps| steps.iter().map(step_fields).map(Value::map).collect::<Value>())
+                    .into(),
+            ),
         ])
     }
 }

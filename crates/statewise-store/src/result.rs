@@ -57,8 +57,18 @@ impl RunResult {
             ("notes", outcome.notes.iter().collect()),
         ];
         if let Some(Coverage { states, transitions, representation, .. }) = &outcome.coverage {
-            let list = |counts: &Counts| counts.iter().map(|(name, count)| Value::map([("name", name.into()), ("count", (*count).into())])).collect();
-            fields.push(("design", Value::map([("states", list(states)), ("transitions", list(transitions))])));
+            let list = |counts: &Counts| {
+                counts
+                    .iter()
+                    .map(|(name, count)| {
+                        Value::map([("name", name.into()), ("count", (*count).into())])
+                    })
+                    .collect()
+            };
+            fields.push((
+                "design",
+                Value::map([("states", list(states)), ("transitions", list(transitions))]),
+            ));
             fields.push(("representation", list(representation)));
         }
         if let Ending::Broken(error, _) = &outcome.ending {

@@ -5,8 +5,7 @@ use crate::subject::Subject;
 use crate::watchdog::supervise;
 use crate::{Machine, panics, report};
 use statewise_engine::{
-    Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Signature,
-    Stop,  Verdict,
+    Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Signature, Stop, Verdict,
 };
 use statewise_store::Shelf;
 use std::hash::{BuildHasher, RandomState};
@@ -79,7 +78,14 @@ impl<M: Machine + 'static> Default for Check<M> {
 impl<M: Machine + 'static> Check<M> {
     /// The default settings.
     pub fn new() -> Self {
-        Check { seed: None, steps: None, time: None, timeout: None, design: None, machine: PhantomData }
+        Check {
+            seed: None,
+            steps: None,
+            time: None,
+            timeout: None,
+            design: None,
+            machine: PhantomData,
+        }
     }
 
     /// The seed of every random choice. By default each run has a new one.
@@ -125,9 +131,14 @@ impl<M: Machine + 'static> Check<M> {
         let check = Check::from_environment().or(self);
         let (mut outcome, host) = check.search(Some(shelf), scenarios);
         outcome.notes.extend(notes);
-        if let Some(failure) = outcome.failures.first_mut().filter(|failure| failure.is_confirmed() && failure.fault.check != "timeout") && check.design.is_none() {
- verify_script::<M>(failure, check.timeout.unwrap_or(DEFAULT_TIMEOUT));
- }
+        if let Some(failure) = outcome
+            .failures
+            .first_mut()
+            .filter(|failure| failure.is_confirmed() && failure.fault.check != "timeout")
+            && check.design.is_none()
+        {
+            verify_script::<M>(failure, check.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        }
         if outcome.ending == Ending::Time && check.time.is_none() {
             outcome.notes.push(report::cut_off(&outcome, DEFAULT_TIME));
         }
@@ -173,7 +184,8 @@ impl<M: Machine + 'static> Check<M> {
             seed: self.seed.or(other.seed),
             steps,
             time,
-            timeout: self.timeout.or(other.timeout), design: self.design.or(other.design),
+            timeout: self.timeout.or(other.timeout),
+            design: self.design.or(other.design),
             ..self
         }
     }
@@ -205,12 +217,16 @@ impl<M: Machine + 'static> Check<M> {
         let searched = supervise(timeout, move |watch| {
             statewise_engine::test(
                 |_| {
- let signature = signature::<M>()?;
- #[cfg(feature = "design")]
- let design = design.as_ref().map(|path| crate::design::load::<M>(path, &signature)).transpose()?;
- #[cfg(not(feature = "design"))]
- let design = design.as_ref().and(None);
- Ok(Subject::<M>::new(signature, design, watch)) },
+                    let signature = signature::<M>()?;
+                    #[cfg(feature = "design")]
+                    let design = design
+                        .as_ref()
+                        .map(|path| crate::design::load::<M>(path, &signature))
+                        .transpose()?;
+                    #[cfg(not(feature = "design"))]
+                    let design = design.as_ref().and(None);
+                    Ok(Subject::<M>::new(signature, design, watch))
+                },
                 &settings,
                 &*shared,
             )
@@ -220,8 +236,13 @@ impl<M: Machine + 'static> Check<M> {
             outcome.steps = host.steps.load(Relaxed);
             outcome.failures = std::mem::take(&mut host.drafts.lock().expect("no holder panics"));
             match trail {
-                None => outcome.ending = Ending::Broken("a `when` or a `#[from]` hangs".into(), Vec::new()),
-                Some(trail) if trail.is_empty() && !outcome.failures.is_empty() => outcome.notes.push("after this failure, dropping or making the machine hung".into()),
+                None => {
+                    outcome.ending =
+                        Ending::Broken("a `when` or a `#[from]` hangs".into(), Vec::new())
+                }
+                Some(trail) if trail.is_empty() && !outcome.failures.is_empty() => outcome
+                    .notes
+                    .push("after this failure, dropping or making the machine hung".into()),
                 Some(trail) => outcome.failures.insert(0, hang::<M>(&trail, timeout)),
             }
             outcome
@@ -253,4 +274,3 @@ fn signature<M: Machine>() -> Result<Signature, String> {
         None => Ok(signature),
     }
 }
-

@@ -7,18 +7,34 @@ use statewise_model::{Design, Format, Predicate, Source, Vars, import};
 use std::any::Any;
 use std::path::Path;
 
-pub(crate) fn load<M: Machine>(path: &Path, signature: &Signature) -> Result<Box<dyn Follower>, String> {
+pub(crate) fn load<M: Machine>(
+    path: &Path,
+    signature: &Signature,
+) -> Result<Box<dyn Follower>, String> {
     let name = path.display().to_string();
-    let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let text =
+        std::fs::read_to_string(path).map_err(|error| format!("cannot read {name}: {error}"))?;
     let source = Source::new(name, text.trim_start_matches('\u{feff}').to_owned());
-    let format = Format::of(&source.name, &source.text).ok_or_else(|| format!("{} is no chart: the formats are Mermaid, PlantUML, SCXML, DOT and GraphWalker JSON", source.name))?;
+    let format = Format::of(&source.name, &source.text).ok_or_else(|| {
+        format!(
+            "{} is no chart: the formats are Mermaid, PlantUML, SCXML, DOT and GraphWalker JSON",
+            source.name
+        )
+    })?;
     let chart = import(format, &source.text).map_err(|error| source.render(&error))?;
-    let predicates: Vec<_> = M::predicates().iter().map(|predicate| Predicate { name: predicate.name, state: predicate.state }).collect();
+    let predicates: Vec<_> = M::predicates()
+        .iter()
+        .map(|predicate| Predicate { name: predicate.name, state: predicate.state })
+        .collect();
     Ok(Box::new(Design::new(source, chart, signature, &M::measure_names(), &predicates)?))
 }
 
 impl Follower for Design {
-    fn follow(&mut self, step: Option<(usize, &[Value])>, readings: &[Value]) -> Result<Option<Breach>, Stop> {
+    fn follow(
+        &mut self,
+        step: Option<(usize, &[Value])>,
+        readings: &[Value],
+    ) -> Result<Option<Breach>, Stop> {
         match step {
             Some((op, args)) => self.step(op, args, readings),
             None => self.reset(readings),

@@ -23,7 +23,9 @@ pub use draw::Draw;
 pub use machine::{Machine, Phase, Predicate};
 pub use offer::nth;
 pub use runtime::Runtime;
-pub use statewise_engine::{Confirmation, Coverage, Ending, Failure, Fault, Outcome, Step, Usage, Verdict};
+pub use statewise_engine::{
+    Confirmation, Coverage, Ending, Failure, Fault, Outcome, Step, Usage, Verdict,
+};
 pub use statewise_macros::{Draw, machine};
 
 /// What an implementation of [`Machine`] or [`Draw`](trait@Draw) by hand is made of.

@@ -78,7 +78,10 @@ pub trait ViaDebug<T: Debug>: Sized {
         Argue::opaque(|thing| {
             // Text is itself, and not its quotation.
             let text = format!("{thing:?}");
-            Value::from_json(&text).ok().filter(|value| matches!(value, Value::Text(_))).unwrap_or(Value::Text(text))
+            Value::from_json(&text)
+                .ok()
+                .filter(|value| matches!(value, Value::Text(_)))
+                .unwrap_or(Value::Text(text))
         })
     }
 }
@@ -202,9 +205,13 @@ impl<T, S> ByChoice<T, S> for &mut Offer<T, S> {
                 items.skip(positions.start).take(positions.len()).map(describe).collect(),
             ),
             Question::Take(wanted) => {
-                let thing = wanted.choice().and_then(|choice| items.nth(choice.position)).map(S::argument);
+                let thing =
+                    wanted.choice().and_then(|choice| items.nth(choice.position)).map(S::argument);
                 // A collection that is built afresh may have another order each time.
-                let moved = argue.drawable && thing.as_ref().is_none_or(|thing| (argue.describe)(thing) != *wanted.plain());
+                let moved = argue.drawable
+                    && thing
+                        .as_ref()
+                        .is_none_or(|thing| (argue.describe)(thing) != *wanted.plain());
                 Answer::Taken(if moved { (argue.decode)(wanted.plain()) } else { thing })
             }
         }

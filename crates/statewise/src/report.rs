@@ -39,7 +39,8 @@ pub(crate) enum Checks<'a> {
 pub(crate) fn script<M: Machine>(
     signature: &Signature,
     trail: &Trail,
-    checks: Checks, drifts: bool,
+    checks: Checks,
+    drifts: bool,
 ) -> String {
     let mut steps = trail.iter();
     let init = signature.init.and_then(|_| steps.next()).map_or(&[][..], |(_, args)| args);
@@ -72,9 +73,13 @@ pub(crate) fn script<M: Machine>(
         rest = &rest[taken..];
     }
     if lines.iter().any(|line| line.contains("statewise::nth")) {
- lines.insert(0, "// `nth` needs the choices in the order that they had, which a HashMap does not keep.".into());
- }
- lines.extend(last.iter().flat_map(|check| M::rust(*check, drifts)));
+        lines.insert(
+            0,
+            "// `nth` needs the choices in the order that they had, which a HashMap does not keep."
+                .into(),
+        );
+    }
+    lines.extend(last.iter().flat_map(|check| M::rust(*check, drifts)));
     lines.join("\n")
 }
 
@@ -117,7 +122,9 @@ fn listed(steps: &[String]) -> String {
 fn failure(name: &str, failure: &Failure) -> Vec<String> {
     let length = counted(failure.steps().len() as u64, "step");
     let steps = || listed(&failure.steps().iter().map(ToString::to_string).collect::<Vec<_>>());
-    let state = failure.fault.state.as_ref().map_or(String::new(), |state| format!("\nThe last step began in the design state {state}."));
+    let state = failure.fault.state.as_ref().map_or(String::new(), |state| {
+        format!("\nThe last step began in the design state {state}.")
+    });
     let message = format!("{}{state}", failure.fault.message);
     match &failure.confirmation {
         Confirmation::Confirmed => {
@@ -187,10 +194,18 @@ pub(crate) fn remarks<M>(outcome: &Outcome) -> String {
     let never_ran = outcome.never_ran().into_iter().map(|op| format!("`{op}` never ran"));
     let uncovered = outcome.coverage.iter().flat_map(|coverage| {
         let ([states, transitions], unseen) = (coverage.gaps(), coverage.unseen());
-        let lists = [(states, "the design state", "reached"), (transitions, "the transition", "taken"), (unseen, "the representation state", "seen")];
-        lists.into_iter().flat_map(|(names, what, how)| names.into_iter().map(move |name| format!("{what} `{name}` was never {how}")))
+        let lists = [
+            (states, "the design state", "reached"),
+            (transitions, "the transition", "taken"),
+            (unseen, "the representation state", "seen"),
+        ];
+        lists.into_iter().flat_map(|(names, what, how)| {
+            names.into_iter().map(move |name| format!("{what} `{name}` was never {how}"))
+        })
     });
-    never_ran.chain(uncovered).chain(outcome.notes.iter().cloned())
+    never_ran
+        .chain(uncovered)
+        .chain(outcome.notes.iter().cloned())
         .map(|remark| format!("statewise: {}: {remark}\n", short_name::<M>()))
         .collect()
 }

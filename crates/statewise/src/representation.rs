@@ -8,7 +8,11 @@ use std::collections::BTreeSet;
 /// A design FSM that follows a machine.
 pub(crate) trait Follower {
     /// Follows a reset, or a step with its arguments. `readings` are the measures and then the predicates.
-    fn follow(&mut self, step: Option<(usize, &[Value])>, readings: &[Value]) -> Result<Option<Breach>, Stop>;
+    fn follow(
+        &mut self,
+        step: Option<(usize, &[Value])>,
+        readings: &[Value],
+    ) -> Result<Option<Breach>, Stop>;
     fn state(&self) -> Option<String>;
     fn label(&self) -> i64;
     fn save(&self) -> Box<dyn Any>;
@@ -36,7 +40,14 @@ impl Representation {
     pub(crate) fn new<M: Machine>(design: Option<Box<dyn Follower>>) -> Option<Representation> {
         let predicates = M::predicates();
         let (holding, sightings) = (vec![false; predicates.len()], vec![0; predicates.len()]);
-        (!predicates.is_empty() || design.is_some()).then(|| Representation { predicates, design, holding, sightings, moves: BTreeSet::new(), breach: None })
+        (!predicates.is_empty() || design.is_some()).then(|| Representation {
+            predicates,
+            design,
+            holding,
+            sightings,
+            moves: BTreeSet::new(),
+            breach: None,
+        })
     }
 
     /// The design state, which a failure of the next step belongs to.
@@ -45,29 +56,50 @@ impl Representation {
     }
 
     /// Checks `machine` after a reset or a step.
-    pub(crate) fn check<M: Machine>(&mut self, machine: &M, step: Option<(usize, &[Value])>) -> Result<(), Stop> {
+    pub(crate) fn check<M: Machine>(
+        &mut self,
+        machine: &M,
+        step: Option<(usize, &[Value])>,
+    ) -> Result<(), Stop> {
         let before = std::mem::replace(&mut self.holding, machine.holding());
         for now in (0..self.holding.len()).filter(|index| self.holding[*index]) {
             self.sightings[now] += 1;
-            let was = (0..before.len()).find(|index| before[*index] && self.predicates[*index].group == self.predicates[now].group);
+            let was = (0..before.len()).find(|index| {
+                before[*index] && self.predicates[*index].group == self.predicates[now].group
+            });
             self.moves.insert((was.zip(step.map(|(op, _)| op)), now));
         }
         self.breach = match &mut self.design {
             Some(design) => {
-                let readings = machine.readings().into_iter().chain(self.holding.iter().copied().map(Value::Bool));
+                let readings = machine
+                    .readings()
+                    .into_iter()
+                    .chain(self.holding.iter().copied().map(Value::Bool));
                 design.follow(step, &readings.collect::<Vec<_>>())?
             }
             None => self.predicates.iter().find_map(|predicate| self.partition_of(predicate.group)),
         };
-        self.breach.as_ref().map_or(Ok(()), |breach| Err(Fault { expected: None, actual: None, ..breach.fault() }.into()))
+        self.breach.as_ref().map_or(Ok(()), |breach| {
+            Err(Fault { expected: None, actual: None, ..breach.fault() }.into())
+        })
     }
 
     fn partition_of(&self, group: &str) -> Option<Breach> {
-        let members = || self.predicates.iter().zip(&self.holding).filter(|(predicate, _)| predicate.group == group);
+        let members = || {
+            self.predicates
+                .iter()
+                .zip(&self.holding)
+                .filter(|(predicate, _)| predicate.group == group)
+        };
         if members().filter(|(_, holds)| **holds).count() == 1 {
             return None;
         }
-        let names = |all: bool| members().filter(|(_, holds)| all || **holds).map(|(predicate, _)| predicate.name).collect::<Vec<_>>();
+        let names = |all: bool| {
+            members()
+                .filter(|(_, holds)| all || **holds)
+                .map(|(predicate, _)| predicate.name)
+                .collect::<Vec<_>>()
+        };
         Breach::find(&names(true), &names(false))
     }
 
@@ -79,7 +111,9 @@ impl Representation {
     /// The assertion that the last state error breaks.
     pub(crate) fn assertion(&self) -> Option<String> {
         let Breach { expected, holding } = self.breach.as_ref()?;
-        let calls = |names: &[String], joint| names.iter().map(|name| format!("machine.{name}()")).collect::<Vec<_>>().join(joint);
+        let calls = |names: &[String], joint| {
+            names.iter().map(|name| format!("machine.{name}()")).collect::<Vec<_>>().join(joint)
+        };
         Some(match (&holding[..], &expected[..]) {
             ([_, _, ..], _) => format!("assert!(!({}));", calls(holding, " && ")),
             (_, []) => format!("assert!(!{});", calls(holding, "")),
@@ -98,9 +132,15 @@ impl Representation {
 
     pub(crate) fn coverage(&self, op_name: impl Fn(usize) -> String) -> Coverage {
         let name = |predicate: usize| self.predicates[predicate].name.to_owned();
-        let named = |(from, to): &(Option<(usize, usize)>, usize)| Move { group: self.predicates[*to].group.to_owned(), from: from.map(|(was, op)| (name(was), op_name(op))), to: name(*to) };
+        let named = |(from, to): &(Option<(usize, usize)>, usize)| Move {
+            group: self.predicates[*to].group.to_owned(),
+            from: from.map(|(was, op)| (name(was), op_name(op))),
+            to: name(*to),
+        };
         Coverage {
-            representation: (0..self.sightings.len()).map(|index| (name(index), self.sightings[index])).collect(),
+            representation: (0..self.sightings.len())
+                .map(|index| (name(index), self.sightings[index]))
+                .collect(),
             moves: self.moves.iter().map(named).collect(),
             ..self.design.as_ref().map(|design| design.coverage()).unwrap_or_default()
         }

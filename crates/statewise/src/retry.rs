@@ -16,11 +16,20 @@ pub(crate) fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Fa
         signature.steps(trail),
         Fault { check: "timeout".into(), message, ..Fault::default() },
     );
-    failure.script = report::script::<M>(&signature, trail, Checks::After(&[Phase::Check, Phase::Finish]), false);
+    failure.script = report::script::<M>(
+        &signature,
+        trail,
+        Checks::After(&[Phase::Check, Phase::Finish]),
+        false,
+    );
     let scenarios =
         [Scenario { name: "the sequence".into(), steps: failure.steps().to_vec(), draft: false }];
     let replayed = supervise(timeout, move |watch| {
-        statewise_engine::replay(Subject::<M>::new(signature, None, watch), &scenarios, |_, _, _| {})
+        statewise_engine::replay(
+            Subject::<M>::new(signature, None, watch),
+            &scenarios,
+            |_, _, _| {},
+        )
     });
     failure.confirmation = match replayed {
         Err(Some(again)) if again.len() == trail.len() => Confirmation::Confirmed,
@@ -33,7 +42,8 @@ pub(crate) fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Fa
 /// Pasted code checks the invariants only at its end. If they have effects that the failure needs,
 /// such as filling a cache or giving tasks a turn, it gets them after every step.
 pub(crate) fn verify_script<M: Machine + 'static>(failure: &mut Failure, timeout: Duration) {
-    let scenarios = [Scenario { name: String::new(), steps: failure.steps().to_vec(), draft: false }];
+    let scenarios =
+        [Scenario { name: String::new(), steps: failure.steps().to_vec(), draft: false }];
     let thorough = supervise(timeout, move |watch| {
         let replay = |every_check: bool| {
             let mut subject = Subject::<M>::new(M::signature(), None, watch);
@@ -41,7 +51,8 @@ pub(crate) fn verify_script<M: Machine + 'static>(failure: &mut Failure, timeout
             subject.skip_checks_before(if every_check { 0 } else { scenarios[0].steps.len() });
             statewise_engine::replay(subject, &scenarios, |_, _, _| {}).failures.pop()
         };
-        (!M::rust(Phase::Check, false).is_empty() && replay(false).is_none()).then(|| replay(true))?
+        (!M::rust(Phase::Check, false).is_empty() && replay(false).is_none())
+            .then(|| replay(true))?
     });
     if let Ok(Some(thorough)) = thorough {
         failure.script = thorough.script;

@@ -103,7 +103,9 @@ impl Runtime {
         let Some(block_on) = &self.block_on else { return code() };
         let mut output = None;
         block_on(pin!(async { output = Some(code()) }));
-        output.unwrap_or_else(|| panics::misuse("the runtime's `block_on` did not run the future to its end"))
+        output.unwrap_or_else(|| {
+            panics::misuse("the runtime's `block_on` did not run the future to its end")
+        })
     }
 
     async fn settle(&self) {

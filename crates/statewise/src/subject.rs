@@ -4,7 +4,9 @@ use crate::report::Checks;
 use crate::representation::{self, Follower, Representation};
 use crate::watchdog::Watch;
 use crate::{Machine, Phase, Runtime, panics, report};
-use statewise_engine::{Coverage, Domain, MeasureKind, Fault, Signature, Stop, System, Tally, Trail, Value, View};
+use statewise_engine::{
+    Coverage, Domain, Fault, MeasureKind, Signature, Stop, System, Tally, Trail, Value, View,
+};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -63,9 +65,9 @@ impl<M: Machine> Live<M> {
     fn inspect(&mut self) -> Result<(), Box<Fault>> {
         let Some(machine) = &self.machine else { return Ok(()) };
         if self.unchecked > 0 {
- self.unchecked -= 1;
- return Ok(());
- }
+            self.unchecked -= 1;
+            return Ok(());
+        }
         self.checking = Some(Phase::Check);
         let checked = machine.check(&self.runtime);
         if let Ok(()) = &checked {
@@ -77,12 +79,24 @@ impl<M: Machine> Live<M> {
 }
 
 impl<'a, M: Machine> Subject<'a, M> {
-    pub(crate) fn new(mut signature: Signature, design: Option<Box<dyn Follower>>, watch: &'a Watch) -> Self {
+    pub(crate) fn new(
+        mut signature: Signature,
+        design: Option<Box<dyn Follower>>,
+        watch: &'a Watch,
+    ) -> Self {
         let representation = Representation::new::<M>(design);
         signature.measures.extend(representation.as_ref().map(|_| MeasureKind::Label));
         let view = View { measures: vec![0; signature.measures.len()].into(), ..View::default() };
-        let live = Live { machine: None, runtime: Runtime::none(), view, checking: None, unchecked: 0 };
-        Subject { live, init: signature.init.unwrap_or(usize::MAX), signature, watch, representation, pastes_every_check: false }
+        let live =
+            Live { machine: None, runtime: Runtime::none(), view, checking: None, unchecked: 0 };
+        Subject {
+            live,
+            init: signature.init.unwrap_or(usize::MAX),
+            signature,
+            watch,
+            representation,
+            pastes_every_check: false,
+        }
     }
 
     /// Leaves the invariants unchecked up to the last of `steps`.
@@ -92,7 +106,10 @@ impl<'a, M: Machine> Subject<'a, M> {
 
     /// Checks the representation states after the last step of `trail`, or after a reset, went as `result` says.
     fn represent(&mut self, trail: &Trail, result: Result<(), Stop>) -> Result<(), Stop> {
-        let (Some(representation), Some(machine)) = (&mut self.representation, &self.live.machine) else { return result };
+        let (Some(representation), Some(machine)) = (&mut self.representation, &self.live.machine)
+        else {
+            return result;
+        };
         let step = (!trail.is_empty()).then(|| trail.last()).filter(|(op, _)| *op != self.init);
         let state = step.and_then(|_| representation.design_state());
         representation.breach = None;
@@ -104,7 +121,12 @@ impl<'a, M: Machine> Subject<'a, M> {
                 Ok(())
             })
         });
-        self.live.view.measures.last_mut().into_iter().for_each(|label| *label = representation.label());
+        self.live
+            .view
+            .measures
+            .last_mut()
+            .into_iter()
+            .for_each(|label| *label = representation.label());
         guarded.and(checked).map_err(|stop| stop.in_state(state))
     }
 
@@ -117,7 +139,9 @@ impl<'a, M: Machine> Subject<'a, M> {
         question: impl FnOnce(Option<&M>) -> T,
     ) -> Result<T, Stop> {
         self.watch.describes(true);
-        let answer = catch_unwind(AssertUnwindSafe(|| self.live.runtime.within(|| question(self.live.machine.as_ref()))));
+        let answer = catch_unwind(AssertUnwindSafe(|| {
+            self.live.runtime.within(|| question(self.live.machine.as_ref()))
+        }));
         self.watch.describes(false);
         match answer {
             Ok(answer) => Ok(answer),
@@ -199,8 +223,13 @@ impl<M: Machine> System for Subject<'_, M> {
         let (op, args) = trail.last();
         tally.ran(op);
         let (live, constructs) = (&mut self.live, op == self.init);
-        let result = self.watch.guard(trail, || if constructs { live.start(args) } else { live.step(op, args) });
-        match self.representation { Some(_) => self.represent(trail, result), None => result }
+        let result = self
+            .watch
+            .guard(trail, || if constructs { live.start(args) } else { live.step(op, args) });
+        match self.representation {
+            Some(_) => self.represent(trail, result),
+            None => result,
+        }
     }
 
     fn finish(&mut self, trail: &Trail) -> Result<(), Stop> {
@@ -219,7 +248,9 @@ impl<M: Machine> System for Subject<'_, M> {
 
     fn save(&mut self) -> Option<Copy<M>> {
         let copy = catch_unwind(AssertUnwindSafe(|| self.live.machine.as_ref()?.duplicate()));
-        copy.ok().flatten().map(|machine| Copy(Some(machine), self.representation.as_ref().map(Representation::save)))
+        copy.ok().flatten().map(|machine| {
+            Copy(Some(machine), self.representation.as_ref().map(Representation::save))
+        })
     }
 
     fn restore(&mut self, snapshot: &Copy<M>) -> Result<(), Stop> {
@@ -231,22 +262,40 @@ impl<M: Machine> System for Subject<'_, M> {
                 .iter()
                 .for_each(|machine| machine.measure(&mut self.live.view.measures));
         }));
-        if let Some((representation, saved)) = self.representation.as_mut().zip(snapshot.1.as_ref()) {
+        if let Some((representation, saved)) = self.representation.as_mut().zip(snapshot.1.as_ref())
+        {
             representation.restore(saved);
-            self.live.view.measures.last_mut().into_iter().for_each(|label| *label = representation.label());
+            self.live
+                .view
+                .measures
+                .last_mut()
+                .into_iter()
+                .for_each(|label| *label = representation.label());
         }
         restored.map_err(|payload| panics::blame_test("cloning the machine", payload))
     }
 
     fn coverage(&self) -> Option<Coverage> {
-        Some(self.representation.as_ref()?.coverage(|op| self.signature.operations[op].name.clone()))
+        Some(
+            self.representation.as_ref()?.coverage(|op| self.signature.operations[op].name.clone()),
+        )
     }
 
     fn script(&self, trail: &Trail, _: &Fault, drifts: bool) -> String {
         match self.representation.as_ref().and_then(Representation::assertion) {
-            Some(assertion) => format!("{}\n{assertion}", report::script::<M>(&self.signature, trail, Checks::After(&[]), drifts)),
-            None if self.pastes_every_check => report::script::<M>(&self.signature, trail, Checks::Throughout, drifts),
-            None => report::script::<M>(&self.signature, trail, Checks::After(self.live.checking.as_slice()), drifts),
+            Some(assertion) => format!(
+                "{}\n{assertion}",
+                report::script::<M>(&self.signature, trail, Checks::After(&[]), drifts)
+            ),
+            None if self.pastes_every_check => {
+                report::script::<M>(&self.signature, trail, Checks::Throughout, drifts)
+            }
+            None => report::script::<M>(
+                &self.signature,
+                trail,
+                Checks::After(self.live.checking.as_slice()),
+                drifts,
+            ),
         }
     }
 }

@@ -116,7 +116,7 @@ pub(crate) fn supervise<T: Send + 'static>(
         {
             return Err(Some(trail));
         } else if looks >= LOOKS && watch.describing.load(Relaxed) {
- return Err(None);
- }
+            return Err(None);
+        }
     }
 }

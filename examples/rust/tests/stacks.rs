@@ -103,13 +103,17 @@ fn the_stack_follows_its_chart() {
 fn the_published_predicates_overlap_at_once() {
     let outcome = Check::<Bounded<true>>::new().design("../stacks/bounded.mmd").run();
     let failure = outcome.failure().unwrap();
-    assert_eq!(failure.fault.message, "representation states overlap: `empty` and `not_full` hold at once");
+    assert_eq!(
+        failure.fault.message,
+        "representation states overlap: `empty` and `not_full` hold at once"
+    );
     assert!(failure.steps().is_empty());
 }
 
 #[test]
 fn the_corrected_bounded_stack_takes_every_transition() {
-    let outcome = Check::<Bounded<false>>::new().design("../stacks/bounded.mmd").seed(1).steps(20_000).run();
+    let outcome =
+        Check::<Bounded<false>>::new().design("../stacks/bounded.mmd").seed(1).steps(20_000).run();
     assert_eq!(outcome.verdict(), statewise::Verdict::Passed);
     let coverage = outcome.coverage.unwrap();
     assert_eq!((coverage.states.len(), coverage.transitions.len()), (4, 6));

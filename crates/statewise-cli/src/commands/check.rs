@@ -36,7 +36,9 @@ fn reasons(bounds: &[Bound]) -> Vec<String> {
 
 fn search(file: &ModelFile) -> Result<CheckResult, String> {
     let source = &file.model.source;
-    let checked = check_templates(file).and_then(|()| statewise_model::check(&file.model)).map_err(|error| source.render(&error))?;
+    let checked = check_templates(file)
+        .and_then(|()| statewise_model::check(&file.model))
+        .map_err(|error| source.render(&error))?;
     Ok(CheckResult {
         subject: file.name.clone(),
         relation: None,
@@ -55,8 +57,16 @@ fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String>
         Relation::Neither => "neither",
     };
     // Behaviour that could not be compared at all is no evidence for a subtype.
-    let open = kinship.bounds.iter().filter(|bound| matches!(bound, Bound::NeedsProgram(_) | Bound::Incomparable(_)));
-    let undecided = open.map(|bound| Remark { kind: "not compared".into(), message: bound.to_string(), place: None, steps: None });
+    let open = kinship
+        .bounds
+        .iter()
+        .filter(|bound| matches!(bound, Bound::NeedsProgram(_) | Bound::Incomparable(_)));
+    let undecided = open.map(|bound| Remark {
+        kind: "not compared".into(),
+        message: bound.to_string(),
+        place: None,
+        steps: None,
+    });
     Ok(CheckResult {
         subject: child.name.clone(),
         relation: Some((relation.to_owned(), parent.name.clone())),
@@ -69,25 +79,51 @@ fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String>
 
 fn render(result: &CheckResult) -> String {
     let describe = |remark: &Remark, label: &str| {
-        let place = remark.place.as_ref().map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
+        let place =
+            remark.place.as_ref().map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
         let witness = match remark.steps.as_deref() {
             None => String::new(),
             Some([]) => "\n  That is so at reset.".into(),
-            Some(steps) => format!("\n{}", report::steps(&steps.iter().map(ToString::to_string).collect::<Vec<_>>())),
+            Some(steps) => format!(
+                "\n{}",
+                report::steps(&steps.iter().map(ToString::to_string).collect::<Vec<_>>())
+            ),
         };
-        format!("{place}{label}{}: {}{witness}", if result.relation.is_some() { format!("the rule that {} is broken", remark.kind) } else { remark.kind.clone() }, remark.message)
+        format!(
+            "{place}{label}{}: {}{witness}",
+            if result.relation.is_some() {
+                format!("the rule that {} is broken", remark.kind)
+            } else {
+                remark.kind.clone()
+            },
+            remark.message
+        )
     };
     let mut blocks: Vec<_> = result.mistakes.iter().map(|remark| describe(remark, "")).collect();
-    blocks.extend(result.undecided.iter().filter(|_| result.relation.is_none()).map(|remark| describe(remark, "perhaps ")));
+    blocks.extend(
+        result
+            .undecided
+            .iter()
+            .filter(|_| result.relation.is_none())
+            .map(|remark| describe(remark, "perhaps ")),
+    );
     let (child, open) = (&result.subject, !result.undecided.is_empty());
     let mut lines = vec![match (&result.relation, result.mistakes.len()) {
-        (None, 0) if open => "INCONCLUSIVE: no mistake was found, but not all of the model was reached.".into(),
+        (None, 0) if open => {
+            "INCONCLUSIVE: no mistake was found, but not all of the model was reached.".into()
+        }
         (None, 0) => "PASSED: no mistake was found.".into(),
         (None, mistakes) => format!("FAILED: {}.", counted(mistakes as u64, "mistake")),
-        (Some((_, parent)), 0) if open => format!("INCONCLUSIVE: {child} breaks no rule of {parent} that could be checked."),
+        (Some((_, parent)), 0) if open => {
+            format!("INCONCLUSIVE: {child} breaks no rule of {parent} that could be checked.")
+        }
         (Some((_, parent)), 0) => format!("SUBTYPE: {child} is a subtype of {parent}."),
-        (Some((relation, parent)), _) if relation == "neither" => format!("NEITHER: {child} is neither a subtype nor a specialisation of {parent}."),
-        (Some((_, parent)), _) => format!("SPECIALISATION: {child} is a specialisation of {parent}, and not a subtype."),
+        (Some((relation, parent)), _) if relation == "neither" => {
+            format!("NEITHER: {child} is neither a subtype nor a specialisation of {parent}.")
+        }
+        (Some((_, parent)), _) => {
+            format!("SPECIALISATION: {child} is a specialisation of {parent}, and not a subtype.")
+        }
     }];
     let states = counted(result.states as u64, "state");
     lines.push(match result.bounds.len() {

@@ -1,11 +1,13 @@
 //! The subcommands. Each returns its exit code, or the error that stopped it from starting.
 
 mod check;
+mod draw;
 mod init;
 mod replay;
 mod test;
 
 pub use check::check;
+pub use draw::draw;
 pub use init::init;
 pub use replay::replay;
 pub use test::test;

@@ -93,7 +93,9 @@ fn summary(outcome: &Outcome, sequences: usize) -> String {
         }
         _ => None,
     });
-    blocks.extend(outcome.coverage.as_ref().filter(|_| outcome.failures.is_empty()).map(report::coverage));
+    blocks.extend(
+        outcome.coverage.as_ref().filter(|_| outcome.failures.is_empty()).map(report::coverage),
+    );
     blocks.extend(outcome.notes.iter().map(|note| format!("Note: {note}.")));
     blocks.iter().map(|block| format!("\n{block}")).collect::<Vec<_>>().join("\n")
 }

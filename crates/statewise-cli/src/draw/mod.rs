@@ -9,4 +9,4 @@ mod wording;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
-pub use svg::{is_too_large, svg};
+pub use svg::svg;

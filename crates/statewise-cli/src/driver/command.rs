@@ -15,8 +15,8 @@ use super::tree::{Measures, Tree};
 use super::{preflight, transcript};
 use crate::file::ModelFile;
 use statewise_engine::{
-    Coverage, Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value, View,
-    hash_of,
+    Coverage, Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value,
+    View, hash_of,
 };
 use statewise_model::{ModelError, Oracle, Output, Vars};
 use std::cell::Cell;
@@ -254,7 +254,9 @@ impl<'a> CommandSystem<'a> {
                 check: check.into(),
                 message: format!("`{name}` {message}"),
                 expected: Some(expected.into()),
-                actual: Some(actual), state: None }
+                actual: Some(actual),
+                state: None,
+            }
             .into())
         };
         let how_it_ended = || known.output.with_last_words(&self.describe(known));
@@ -313,7 +315,9 @@ impl<'a> CommandSystem<'a> {
                     check,
                     message: mask(message),
                     expected: expected.map(mask),
-                    actual: actual.map(mask), state }
+                    actual: actual.map(mask),
+                    state,
+                }
                 .into());
             }
             Err(stop) => return Err(stop),

@@ -5,10 +5,10 @@ use super::environment::Environment;
 use super::program::{Command, Program, locate};
 use super::tree::inside;
 use crate::file::ModelFile;
-use std::rc::Rc;
 use statewise_engine::{Stop, Value};
 use statewise_model::{ModelError, NoFiles, Oracle, Place, Template, TemplateId};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// The names that templates have besides variables and arguments.
 const EXTRA: [&str; 3] = ["here", "dir", "env"];

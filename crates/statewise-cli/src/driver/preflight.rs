@@ -13,10 +13,17 @@ const INTERPRETERS: [&str; 12] = [
 /// Flags that may stand before the script, and that take no value in any of them.
 const PLAIN_FLAGS: [&str; 7] = ["-u", "-B", "-O", "-S", "-w", "-eu", "--"];
 
-pub fn check(model: &Model, program: &Program, environment: &Environment) -> Result<(), ModelError> {
-    let lacks_program = |(_, op): &(_, &Sending)| op.runs_program && op.command.is_none() && program.command.is_none();
+pub fn check(
+    model: &Model,
+    program: &Program,
+    environment: &Environment,
+) -> Result<(), ModelError> {
+    let lacks_program = |(_, op): &(_, &Sending)| {
+        op.runs_program && op.command.is_none() && program.command.is_none()
+    };
     if let Some((op, _)) = model.ops.iter().zip(&program.ops).find(lacks_program) {
-        let error = ModelError::new(&op.name.place, format!("`{}` has no program to run", op.name.value));
+        let error =
+            ModelError::new(&op.name.place, format!("`{}` has no program to run", op.name.value));
         return Err(error.hint("set `system.command`, or pass `--command`"));
     }
     for template in program.templates() {

@@ -22,6 +22,8 @@ pub struct ModelFile {
     pub name: String,
     /// Its folder as the user gave it, for paths that are shown.
     pub folder: PathBuf,
+    /// The file itself, and the chart that it names.
+    pub paths: Vec<PathBuf>,
     pub model: Arc<Model>,
     pub program: Program,
 }
@@ -31,7 +33,8 @@ impl ModelFile {
     pub fn load(path: &Path, command: Option<&str>) -> Result<ModelFile, String> {
         let mut source = read_source(path)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let here = Path::new(".").join(&folder).canonicalize().map_err(|error| unreadable(path, error))?;
+        let here =
+            Path::new(".").join(&folder).canonicalize().map_err(|error| unreadable(path, error))?;
         let (layout, chart) = match Format::of(&source.name, &source.text) {
             Some(format) => (Layout::default(), import(format, &source.text)),
             None => {
@@ -46,7 +49,12 @@ impl ModelFile {
         };
         let (program, model) = read().map_err(|error| source.render(&error))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(ModelFile { name, folder, model: Arc::new(model), program })
+        let linked = layout.chart.given().and_then(|node| node.text(&source, "a path").ok());
+        let paths = [path.to_owned()]
+            .into_iter()
+            .chain(linked.map(|name| folder.join(name.value)))
+            .collect();
+        Ok(ModelFile { name, folder, paths, model: Arc::new(model), program })
     }
 }
 
@@ -57,9 +65,13 @@ fn read_chart(layout: &Layout, folder: &Path, source: &mut Source) -> Result<Cha
     if states.or(parallel).is_some() {
         return Err(node.error("a model has `states` or a `chart`, but not both"));
     }
-    let linked = read_source(&folder.join(node.text(source, "a path")?.value)).map_err(|error| node.error(error))?;
+    let linked = read_source(&folder.join(node.text(source, "a path")?.value))
+        .map_err(|error| node.error(error))?;
     let format = Format::of(&linked.name, &linked.text);
-    let format = format.ok_or_else(|| node.error("this is no chart").hint("the formats are DOT, SCXML, Mermaid, PlantUML and GraphWalker JSON"))?;
+    let format = format.ok_or_else(|| {
+        node.error("this is no chart")
+            .hint("the formats are DOT, SCXML, Mermaid, PlantUML and GraphWalker JSON")
+    })?;
     let chart = import(format, &linked.text);
     let offset = source.link(linked);
     chart.map(|chart| chart.shifted(offset)).map_err(|error| error.shifted(offset))
@@ -71,13 +83,21 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> String {
 
 fn read_source(path: &Path) -> Result<Source, String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)).map_err(|error| unreadable(path, error))?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, error))?;
     if bytes.len() as u64 > LARGEST_FILE {
-        return Err(unreadable(path, format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
+        return Err(unreadable(
+            path,
+            format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20),
+        ));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     match text.lines().position(|line| malformed && line.contains(char::REPLACEMENT_CHARACTER)) {
-        Some(index) => Err(unreadable(path, format!("line {} is not UTF-8; save the file as UTF-8", index + 1))),
+        Some(index) => Err(unreadable(
+            path,
+            format!("line {} is not UTF-8; save the file as UTF-8", index + 1),
+        )),
         None => Ok(Source::new(path.display().to_string(), text.into_owned())),
     }
 }

@@ -4,17 +4,30 @@ use super::kinds;
 use super::layout::{self, Layout};
 use super::node::{Data, Entries, Node};
 use statewise_engine::{Argument, Step, Value};
-use statewise_model::{Chart, suggest, Expr, Function, Located, Model, ModelError, Name, Op, Source};
+use statewise_model::{
+    Chart, Expr, Function, Located, Model, ModelError, Name, Op, Source, suggest,
+};
 
 pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, ModelError> {
     let expressions = |entries: &Entries<Node>| each(&entries.0, |node| node.expr(source));
-    let mut vars = each(&layout.vars.0, |node| Ok(Located { value: node.literal()?, place: node.place.clone() }))?;
+    let mut vars = each(&layout.vars.0, |node| {
+        Ok(Located { value: node.literal()?, place: node.place.clone() })
+    })?;
     // The model's own value of a variable replaces its chart's.
-    vars.extend(chart.vars.iter().filter(|(name, _)| layout.vars.0.iter().all(|(own, _)| own.value != name.value)).cloned());
+    vars.extend(
+        chart
+            .vars
+            .iter()
+            .filter(|(name, _)| layout.vars.0.iter().all(|(own, _)| own.value != name.value))
+            .cloned(),
+    );
     let mut model = Model {
         vars,
         functions: functions(&layout.functions, source)?,
-        ops: layout.ops(&layout::Op::default()).map(|(name, op)| read_op(name, op, source)).collect::<Result<_, _>>()?,
+        ops: layout
+            .ops(&layout::Op::default())
+            .map(|(name, op)| read_op(name, op, source))
+            .collect::<Result<_, _>>()?,
         observe: expressions(&layout.observe)?,
         invariants: expressions(&layout.invariants)?,
         skips: skips(&layout.otherwise, source)?,
@@ -28,23 +41,33 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
         let hint = "list them under `ops`; `statewise init` writes an example";
         return Err(ModelError::new(&(0..0), "the model has no operations").hint(hint));
     }
-    model.setup = layout.setup.items().iter().map(|node| step(node, &model)).collect::<Result<_, _>>()?;
+    model.setup =
+        layout.setup.items().iter().map(|node| step(node, &model)).collect::<Result<_, _>>()?;
     Ok(model)
 }
 
 fn skips(otherwise: &Node, source: &Source) -> Result<bool, ModelError> {
     match otherwise.given().map(|node| node.text(source, "`skip` or `stay`")).transpose()? {
-        Some(word) if word.value != "skip" && word.value != "stay" => Err(otherwise.error("`skip` or `stay` belongs here")),
+        Some(word) if word.value != "skip" && word.value != "stay" => {
+            Err(otherwise.error("`skip` or `stay` belongs here"))
+        }
         word => Ok(word.is_some_and(|word| word.value == "skip")),
     }
 }
 
 fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
-    let [op, args] = if let Data::Map(_) = node.data { node.fields(["op", "args"])? } else { [Some(node), None] };
-    let op = op.ok_or_else(|| node.error("a step needs `op`"))?.text(&model.source, "the name of an operation")?;
+    let [op, args] = if let Data::Map(_) = node.data {
+        node.fields(["op", "args"])?
+    } else {
+        [Some(node), None]
+    };
+    let op = op
+        .ok_or_else(|| node.error("a step needs `op`"))?
+        .text(&model.source, "the name of an operation")?;
     let names = || model.ops.iter().map(|op| op.name.value.as_str());
     if !names().any(|name| name == op.value) {
-        return Err(ModelError::new(&op.place, format!("there is no operation `{}`", op.value)).hints(suggest(&op.value, names())));
+        return Err(ModelError::new(&op.place, format!("there is no operation `{}`", op.value))
+            .hints(suggest(&op.value, names())));
     }
     let args = each(args.map_or(Ok(&[][..]), |args| args.entries("arguments"))?, Node::literal)?;
     let args = args.into_iter().map(|(name, value)| Argument { name: name.value, value }).collect();

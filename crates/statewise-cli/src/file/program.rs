@@ -19,7 +19,10 @@ struct Reader<'a> {
 
 pub fn read(
     layout: &Layout,
-    model: &Model, here: &Path, replacement: Option<&str>) -> Result<Program, ModelError> {
+    model: &Model,
+    here: &Path,
+    replacement: Option<&str>,
+) -> Result<Program, ModelError> {
     let reader = Reader { source: &model.source, here, syntax: Syntax::default() };
     let no_system = layout::System::default();
     let system = layout.system.as_ref().unwrap_or(&no_system);
@@ -28,7 +31,8 @@ pub fn read(
         None => system.command.given().map(|node| reader.command(node)).transpose()?,
     };
     let bare = layout::Op::default();
-    let mut ops: Vec<_> = layout.ops(&bare).map(|(_, op)| reader.sending(op)).collect::<Result<_, _>>()?;
+    let mut ops: Vec<_> =
+        layout.ops(&bare).map(|(_, op)| reader.sending(op)).collect::<Result<_, _>>()?;
     // An operation that only a chart names is sent as that name.
     for op in &model.ops[ops.len()..] {
         ops.push(Sending { run: vec![Template::literal(&op.name)], ..reader.sending(&bare)? });
@@ -59,7 +63,7 @@ pub fn read(
         ignored: reader.globs(system.ignore.as_ref().map_or(&[], |ignore| ignore.files.items()))?,
         // Where time matters, the folder is not the whole state.
         snapshots: system.snapshots.flag(ops.iter().all(|op| op.wait.is_none()))?,
-        
+
         command,
         ops,
     })

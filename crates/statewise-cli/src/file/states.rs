@@ -3,7 +3,9 @@
 use super::model::each;
 use super::node::{Data, Node};
 use statewise_engine::Value;
-use statewise_model::{Chart, Expr, ModelError, Name, ROOT, Source, StateKind, Transition, suggest};
+use statewise_model::{
+    Chart, Expr, ModelError, Name, ROOT, Source, StateKind, Transition, suggest,
+};
 
 struct Reader<'a> {
     source: &'a Source,
@@ -14,8 +16,13 @@ struct Reader<'a> {
     links: Vec<(usize, [Option<&'a Node>; 3])>,
 }
 
-pub fn read(states: Option<&Node>, parallel: Option<&Node>, source: &Source) -> Result<Chart, ModelError> {
-    let mut reader = Reader { source, chart: Chart::default(), written: vec![String::new()], links: Vec::new() };
+pub fn read(
+    states: Option<&Node>,
+    parallel: Option<&Node>,
+    source: &Source,
+) -> Result<Chart, ModelError> {
+    let mut reader =
+        Reader { source, chart: Chart::default(), written: vec![String::new()], links: Vec::new() };
     reader.substates(ROOT, states, parallel)?;
     reader.qualify_shared_names();
     for (state, [on, always, initial]) in std::mem::take(&mut reader.links) {
@@ -31,7 +38,10 @@ pub fn read(states: Option<&Node>, parallel: Option<&Node>, source: &Source) -> 
         for (event, node) in on.map_or(Ok(&[][..]), |on| on.entries("operations"))? {
             node.items().iter().try_for_each(|node| reader.transition(state, Some(event), node))?;
         }
-        always.iter().flat_map(|always| always.items()).try_for_each(|node| reader.transition(state, None, node))?;
+        always
+            .iter()
+            .flat_map(|always| always.items())
+            .try_for_each(|node| reader.transition(state, None, node))?;
     }
     Ok(reader.chart)
 }
@@ -46,7 +56,12 @@ impl<'a> Reader<'a> {
         self.chart.add_state(name, parent, kind)
     }
 
-    fn substates(&mut self, parent: usize, states: Option<&'a Node>, parallel: Option<&'a Node>) -> Result<(), ModelError> {
+    fn substates(
+        &mut self,
+        parent: usize,
+        states: Option<&'a Node>,
+        parallel: Option<&'a Node>,
+    ) -> Result<(), ModelError> {
         if let Some(parallel) = parallel {
             if states.is_some() {
                 return Err(parallel.error("there can be `states` or `parallel`, but not both"));
@@ -54,7 +69,10 @@ impl<'a> Reader<'a> {
             self.chart.states[parent].kind = StateKind::Parallel;
         }
         let Some(children) = states.or(parallel) else { return Ok(()) };
-        children.entries("states")?.iter().try_for_each(|(name, node)| self.state(name, node, parent))
+        children
+            .entries("states")?
+            .iter()
+            .try_for_each(|(name, node)| self.state(name, node, parent))
     }
 
     fn state(&mut self, name: &Name, node: &'a Node, parent: usize) -> Result<(), ModelError> {
@@ -62,8 +80,12 @@ impl<'a> Reader<'a> {
         if node.is_null() {
             return Ok(());
         }
-        let keys = ["holds", "on", "always", "entry", "exit", "states", "parallel", "initial", "history", "final"];
-        let [holds, on, always, entry, exit, states, parallel, initial, history, last] = node.fields(keys)?;
+        let keys = [
+            "holds", "on", "always", "entry", "exit", "states", "parallel", "initial", "history",
+            "final",
+        ];
+        let [holds, on, always, entry, exit, states, parallel, initial, history, last] =
+            node.fields(keys)?;
         let holds = match holds.map(|holds| (holds, &holds.data)) {
             Some((_, Data::Map(named))) => each(named, |node| node.expr(self.source))?,
             Some((holds, _)) => vec![(name.clone(), holds.expr(self.source)?)],
@@ -74,18 +96,24 @@ impl<'a> Reader<'a> {
         (declared.holds, declared.entry, declared.exit) = (holds, entry, exit);
         self.substates(state, states, parallel)?;
         let is_leaf = self.chart.states[state].children.is_empty();
-        if let Some(last) = last && last.flag(false)? {
+        if let Some(last) = last
+            && last.flag(false)?
+        {
             if !is_leaf {
                 return Err(last.error("a final state has no states inside it"));
             }
             self.chart.states[state].kind = StateKind::Final;
         }
-        if let Some(history) = history && let Some(deep) = depth(history)? {
+        if let Some(history) = history
+            && let Some(deep) = depth(history)?
+        {
             if is_leaf {
                 return Err(history.error("only a state with states inside it has a history"));
             }
-            let name = Name { value: format!("{}.history", name.value), place: history.place.clone() };
-            self.chart.states[state].initial = vec![self.add(name, state, StateKind::History { deep })];
+            let name =
+                Name { value: format!("{}.history", name.value), place: history.place.clone() };
+            self.chart.states[state].initial =
+                vec![self.add(name, state, StateKind::History { deep })];
         }
         self.links.push((state, [on, always, initial]));
         Ok(())
@@ -100,7 +128,11 @@ impl<'a> Reader<'a> {
             if parent != ROOT {
                 let name = format!("{}.{}", self.chart.name(parent), self.written[state]);
                 let state = &mut self.chart.states[state];
-                state.holds.iter_mut().filter(|(label, _)| *label == state.name).for_each(|(label, _)| label.value.clone_from(&name));
+                state
+                    .holds
+                    .iter_mut()
+                    .filter(|(label, _)| *label == state.name)
+                    .for_each(|(label, _)| label.value.clone_from(&name));
                 state.name.value = name;
             }
         }
@@ -111,43 +143,69 @@ impl<'a> Reader<'a> {
         match path.strip_suffix(&self.written[state]) {
             _ if state == ROOT => false,
             Some("") => true,
-            outer => outer.and_then(|outer| outer.strip_suffix('.')).is_some_and(|outer| self.answers_to(self.chart.states[state].parent, outer)),
+            outer => outer
+                .and_then(|outer| outer.strip_suffix('.'))
+                .is_some_and(|outer| self.answers_to(self.chart.states[state].parent, outer)),
         }
     }
 
     /// The state that `node` names. Of several, it is the one nearest to `from`.
     fn target(&self, node: &Node, from: usize) -> Result<usize, ModelError> {
         let path = node.text(self.source, "the name of a state")?.value;
-        let named: Vec<_> = (1..self.written.len()).filter(|state| self.answers_to(*state, &path)).collect();
+        let named: Vec<_> =
+            (1..self.written.len()).filter(|state| self.answers_to(*state, &path)).collect();
         for scope in std::iter::once(from).chain(self.chart.ancestors(from)) {
-            let children: Vec<_> = named.iter().filter(|state| self.chart.states[**state].parent == scope).collect();
-            let inside: Vec<_> = named.iter().filter(|state| self.chart.is_inside(**state, scope)).collect();
+            let children: Vec<_> =
+                named.iter().filter(|state| self.chart.states[**state].parent == scope).collect();
+            let inside: Vec<_> =
+                named.iter().filter(|state| self.chart.is_inside(**state, scope)).collect();
             match (&children[..], &inside[..]) {
                 ([only], _) | (_, [only]) => return Ok(**only),
                 (_, []) => {}
-                (_, [first, ..]) => return Err(node.error(format!("several states are called `{path}`")).hint(format!("name its parent too, as in `{}`", self.chart.name(**first)))),
+                (_, [first, ..]) => {
+                    return Err(node.error(format!("several states are called `{path}`")).hint(
+                        format!("name its parent too, as in `{}`", self.chart.name(**first)),
+                    ));
+                }
             }
         }
-        Err(node.error(format!("there is no state `{path}`")).hints(suggest(&path, self.written.iter().map(String::as_str))))
+        Err(node
+            .error(format!("there is no state `{path}`"))
+            .hints(suggest(&path, self.written.iter().map(String::as_str))))
     }
 
-    fn transition(&mut self, source: usize, event: Option<&Name>, node: &Node) -> Result<(), ModelError> {
+    fn transition(
+        &mut self,
+        source: usize,
+        event: Option<&Name>,
+        node: &Node,
+    ) -> Result<(), ModelError> {
         let [when, to, action, status, output, expect] = match node.data {
             _ if node.is_null() => [None; 6],
             Data::Scalar(_) => [None, Some(node), None, None, None, None],
             _ => node.fields(["when", "to", "do", "status", "output", "expect"])?,
         };
-        let targets: Vec<_> = to.iter().flat_map(|to| to.items()).map(|to| self.target(to, source)).collect::<Result<_, _>>()?;
+        let targets: Vec<_> = to
+            .iter()
+            .flat_map(|to| to.items())
+            .map(|to| self.target(to, source))
+            .collect::<Result<_, _>>()?;
         if let Some(to) = to.filter(|_| !self.chart.can_be_active_together(&targets)) {
-            return Err(to.error("several targets must lie in different regions of one parallel state"));
+            return Err(
+                to.error("several targets must lie in different regions of one parallel state")
+            );
         }
-        let place = when.map(|when| &when.place).or(event.filter(|_| node.is_null()).map(|event| &event.place)).unwrap_or(&node.place);
+        let place = when
+            .map(|when| &when.place)
+            .or(event.filter(|_| node.is_null()).map(|event| &event.place))
+            .unwrap_or(&node.place);
         self.chart.transitions.push(Transition {
             events: event.into_iter().cloned().collect(),
             when: self.expr(when)?,
             targets,
             action: self.expr(action)?,
-            status: status.map_or(Ok(Vec::new()), |status| super::model::statuses(status, self.source))?,
+            status: status
+                .map_or(Ok(Vec::new()), |status| super::model::statuses(status, self.source))?,
             output: self.expr(output)?,
             expect: self.expr(expect)?,
             ..Transition::new(source, place.clone())
@@ -160,7 +218,9 @@ impl<'a> Reader<'a> {
 fn depth(history: &Node) -> Result<Option<bool>, ModelError> {
     match &history.data {
         Data::Scalar(Value::Bool(remembers)) => Ok(remembers.then_some(false)),
-        Data::Scalar(Value::Text(depth)) if depth == "shallow" || depth == "deep" => Ok(Some(depth == "deep")),
+        Data::Scalar(Value::Text(depth)) if depth == "shallow" || depth == "deep" => {
+            Ok(Some(depth == "deep"))
+        }
         _ => Err(history.error("`shallow` or `deep` belongs here")),
     }
 }

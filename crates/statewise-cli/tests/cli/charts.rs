@@ -4,11 +4,21 @@ use crate::support::{Project, counter};
 
 /// What a chart logs when it is sent these operations.
 fn log(chart: &str, ops: &str) -> String {
-    let model = format!("system: {{ command: echo }}\nvars: {{ log: '', n: 0 }}\nops: {{ a: , b: , c: , show: {{ run: 'log${{log}}' }} }}\n{chart}");
+    let model = format!(
+        "system: {{ command: echo }}\nvars: {{ log: '', n: 0 }}\nops: {{ a: , b: , c: , show: {{ run: 'log${{log}}' }} }}\n{chart}"
+    );
     let project = Project::new("", &model.replace("<", "\"log += ' ").replace(">", "'\""));
-    project.write("steps.json", format!("{{\"steps\": {:?}}}", ops.split_whitespace().chain(["show"]).collect::<Vec<_>>()));
+    project.write(
+        "steps.json",
+        format!("{{\"steps\": {:?}}}", ops.split_whitespace().chain(["show"]).collect::<Vec<_>>()),
+    );
     let run = project.run("replay model.yaml steps.json").exits(0);
-    run.stdout.lines().find_map(|line| line.trim().strip_prefix("output: log")).unwrap().trim().to_owned()
+    run.stdout
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("output: log"))
+        .unwrap()
+        .trim()
+        .to_owned()
 }
 
 #[test]
@@ -100,9 +110,17 @@ fn a_correct_program_covers_the_design_and_its_own_states_are_given_apart() {
 
 #[test]
 fn an_overlap_a_gap_and_a_wrong_state_are_three_failures() {
-    Project::new(&counter(CLAMPED), &COUNTER.replace("seen.n == 1,", "seen.n <= 1,")).test(99).fails("overlap", "").says("`Empty` and `one`");
-    Project::new(&counter("[ $n -lt 0 ] && n=0"), COUNTER).test(99).fails("gap", "up up up up").says("\"design_state\": \"Full\"");
-    Project::new(&counter(&format!("[ $n = 2 ] && n=3; {CLAMPED}")), COUNTER).test(99).fails("wrong state", "up up");
+    Project::new(&counter(CLAMPED), &COUNTER.replace("seen.n == 1,", "seen.n <= 1,"))
+        .test(99)
+        .fails("overlap", "")
+        .says("`Empty` and `one`");
+    Project::new(&counter("[ $n -lt 0 ] && n=0"), COUNTER)
+        .test(99)
+        .fails("gap", "up up up up")
+        .says("\"design_state\": \"Full\"");
+    Project::new(&counter(&format!("[ $n = 2 ] && n=3; {CLAMPED}")), COUNTER)
+        .test(99)
+        .fails("wrong state", "up up");
 }
 
 #[test]
@@ -116,14 +134,18 @@ fn a_transitions_status_and_output_replace_the_operations() {
 #[test]
 fn an_undrawn_operation_is_sent_unless_it_is_skipped() {
     Project::new(&counter(""), COUNTER).test(99).fails("gap", "down");
-    let skipping = format!("{}\notherwise: skip", COUNTER.replace("ops:", "ops:\n  show: { run: show }"));
+    let skipping =
+        format!("{}\notherwise: skip", COUNTER.replace("ops:", "ops:\n  show: { run: show }"));
     let result = Project::new(&counter(""), &skipping).test(99).exits(0).json();
     assert!(result["exhausted"] == true && result["operations"]["show"] != 0);
 }
 
 #[test]
 fn a_parents_model_runs_against_a_program_with_another_representation() {
-    let project = Project::new(&counter("").replace(" n ", " other ").replace("<n", "<other").replace(">n", ">other"), COUNTER);
+    let project = Project::new(
+        &counter("").replace("-f n ", "-f other ").replace("<n", "<other").replace(">n", ">other"),
+        COUNTER,
+    );
     project.test(99).exits(1);
     project.run("test model.yaml --as-parent").exits(0).says("6 of 6 transitions");
     project.script("program", "echo 7");
@@ -139,7 +161,9 @@ states:
   Ajar: { on: { key: { when: code == -90210, to: Open } } }
   Open:";
     for otherwise in ["stay", "skip"] {
-        let run = Project::new("", &format!("{model}\notherwise: {otherwise}")).run("test model.yaml --steps 150 --jobs 1 --seed 1").exits(0);
+        let run = Project::new("", &format!("{model}\notherwise: {otherwise}"))
+            .run("test model.yaml --steps 150 --jobs 1 --seed 1")
+            .exits(0);
         run.says("3 of 3 states were reached and 2 of 3 transitions taken.\n  never taken: Shut: key [code < 0 && code > 0] → Open");
     }
 }
@@ -154,14 +178,20 @@ fn mistakes_in_a_chart_are_found_before_any_step() {
         ("A: { on: { go: { to: [A, B] } } }, B: ", "different regions"),
         ("A: { hold: true }", "did you mean `holds`?"),
     ] {
-        Project::new("", &format!("ops: {{ go: }}\nstates: {{ {chart} }}")).test(9).exits(2).says("model.yaml:2:").says(message);
+        Project::new("", &format!("ops: {{ go: }}\nstates: {{ {chart} }}"))
+            .test(9)
+            .exits(2)
+            .says("model.yaml:2:")
+            .says(message);
     }
 }
 
 #[test]
 fn a_chart_in_another_format_is_a_model_or_part_of_one() {
-    let project = Project::new("[ -f on ] && { rm on; echo off; } || { : >on; echo on; }", "chart: lamp.dot");
-    project.write("lamp.dot", "digraph { a -> b [label=\"press/on\"]; b -> a [label=\"press/off\"] }");
+    let project =
+        Project::new("[ -f on ] && { rm on; echo off; } || { : >on; echo on; }", "chart: lamp.dot");
+    project
+        .write("lamp.dot", "digraph { a -> b [label=\"press/on\"]; b -> a [label=\"press/off\"] }");
     project.test(20).exits(0);
     project.run("test lamp.dot --command ./program").exits(0).says("2 of 2 transitions");
     project.run("test lamp.dot --command echo").exits(1).says("expected: on");

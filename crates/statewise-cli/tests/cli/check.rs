@@ -10,16 +10,26 @@ fn check(model: &str) -> Run {
 
 #[test]
 fn each_mistake_comes_with_a_witness() {
-    let model = |more: &str| format!("vars: {{ n: 0 }}\nstates:\n  Low: {{ on: {{ up: [{{ when: n < 2, do: n++ }}, {{ when: n == 2, to: High }}] }} }}\n{more}");
+    let model = |more: &str| {
+        format!(
+            "vars: {{ n: 0 }}\nstates:\n  Low: {{ on: {{ up: [{{ when: n < 2, do: n++ }}, {{ when: n == 2, to: High }}] }} }}\n{more}"
+        )
+    };
     assert_eq!(check(&model("  High: { on: { up: High } }")).exits(0).json()["exhaustive"], true);
     check(&model("  High: { final: true }")).exits(0);
     check(&model("  High:")).fails("dead end", "up up up");
-    check(&model("  High: { on: { up: [{ when: n > 5 }, High] } }")).fails("dead transition", "up up up");
-    check(&model("  High: { on: { up: [{ when: n > 1 }, { when: n == 2 }] } }")).fails("overlapping guards", "up up up up");
-    check(&model("  High: { on: { up: High } }\ninvariants: { small: n < 2 }")).fails("broken invariant", "up up");
+    check(&model("  High: { on: { up: [{ when: n > 5 }, High] } }"))
+        .fails("dead transition", "up up up");
+    check(&model("  High: { on: { up: [{ when: n > 1 }, { when: n == 2 }] } }"))
+        .fails("overlapping guards", "up up up up");
+    check(&model("  High: { on: { up: High } }\ninvariants: { small: n < 2 }"))
+        .fails("broken invariant", "up up");
     check(&model("  High: { on: { up: { do: n = n.x } } }")).fails("error", "up up up up");
     let result = check(&model("  High: { on: { up: High } }\n  Lost:")).exits(1).json();
-    assert_eq!([&result["failures"][0]["check"], &result["failures"][0]["message"]], ["unreachable state", "`Lost` is unreachable"]);
+    assert_eq!(
+        [&result["failures"][0]["check"], &result["failures"][0]["message"]],
+        ["unreachable state", "`Lost` is unreachable"]
+    );
     assert_eq!(result["failures"][0]["line"], 5);
 }
 
@@ -36,12 +46,23 @@ fn what_no_guard_depends_on_leaves_the_answer_exhaustive() {
 
 #[test]
 fn a_bounded_answer_says_so_and_claims_only_what_is_sure() {
-    let model = |limit: &str, more: &str| format!("vars: {{ n: 0 }}\nstates:\n  A: {{ on: {{ up: [{{ when: n == {limit}, to: B, do: n++ }}, {{ do: n++ }}] }} }}\n  B: {{ on: {{ up: A }} }}\n{more}");
+    let model = |limit: &str, more: &str| {
+        format!(
+            "vars: {{ n: 0 }}\nstates:\n  A: {{ on: {{ up: [{{ when: n == {limit}, to: B, do: n++ }}, {{ do: n++ }}] }} }}\n  B: {{ on: {{ up: A }} }}\n{more}"
+        )
+    };
     let result = check(&model("3000", "")).exits(0).says("its limit of 100,000 states").json();
     assert_eq!(result["exhaustive"], false);
     let result = check(&model("1e9", "  Lost:")).exits(1).json();
-    assert_eq!([&result["failures"][0]["message"], &result["undecided"][0]["message"]], ["`Lost` is unreachable", "`B` was not reached"]);
-    check("vars: { id: 0 }\nops: { go: { do: id = out.json } }\nstates: { A: { on: { go: B } }, B: }").exits(3).says("without the program");
+    assert_eq!(
+        [&result["failures"][0]["message"], &result["undecided"][0]["message"]],
+        ["`Lost` is unreachable", "`B` was not reached"]
+    );
+    check(
+        "vars: { id: 0 }\nops: { go: { do: id = out.json } }\nstates: { A: { on: { go: B } }, B: }",
+    )
+    .exits(3)
+    .says("without the program");
 }
 
 const PARENT: &str = "
@@ -71,25 +92,46 @@ fn a_subtype_may_refine_states_add_operations_and_weaken_guards() {
     child("seen.n == 0", "seen.n == 7").exits(0).says("\"relation\": \"subtype\"");
     child("n < 5", "n < 9").exits(0);
     child("down: }\n", "down: , flip: , clear: }\n").exits(0);
-    child("  Some:\n", "  Some:\n    states: { Fresh: { always: { when: n > 2, to: Used } }, Used: }\n").exits(0);
+    child(
+        "  Some:\n",
+        "  Some:\n    states: { Fresh: { always: { when: n > 2, to: Used } }, Used: }\n",
+    )
+    .exits(0);
 }
 
 #[test]
 fn a_stronger_guard_makes_a_specialisation() {
-    child("n < 5", "n < 3").fails("a subtype only weakens guards", "up up up up").says("\"relation\": \"specialisation\"");
+    child("n < 5", "n < 3")
+        .fails("a subtype only weakens guards", "up up up up")
+        .says("\"relation\": \"specialisation\"");
 }
 
 #[test]
 fn each_other_rule_makes_it_neither() {
     for (from, to, rule, steps) in [
-        (", { when: n == 1, to: Zero, do: n-- }", "", "deletes no state, transition or operation", "up down"),
+        (
+            ", { when: n == 1, to: Zero, do: n-- }",
+            "",
+            "deletes no state, transition or operation",
+            "up down",
+        ),
         ("{ output: n }", "{ output: n + 1 }", "only strengthens postconditions", "up"),
         ("{ output: n }", "{ output: n, status: any }", "only strengthens postconditions", "up"),
         ("to: Zero, do: n--", "to: Zero, do: n -= 2", "only strengthens invariants", "up down"),
-        ("{ when: n > 1, do: n-- }", "{ when: n > 2, do: n-- }, { when: n == 2, to: Zero }", "lead where the parent's do", "up up down"),
+        (
+            "{ when: n > 1, do: n-- }",
+            "{ when: n > 2, do: n-- }, { when: n == 2, to: Zero }",
+            "lead where the parent's do",
+            "up up down",
+        ),
     ] {
         let run = child(from, to).exits(1).says("\"relation\": \"neither\"");
-        assert!(run.json()["failures"][0]["check"].as_str().unwrap().ends_with(rule) && run.failures()[0] == steps, "{}", run.stdout);
+        assert!(
+            run.json()["failures"][0]["check"].as_str().unwrap().ends_with(rule)
+                && run.failures()[0] == steps,
+            "{}",
+            run.stdout
+        );
     }
     child("  Some:\n", "  Broken:\n  Some:\n").exits(1).says("only as substates");
 }

@@ -33,14 +33,22 @@ fn keep_going_finds_the_magnetron_on_with_the_door_open() {
 #[test]
 fn a_tour_of_the_whole_chart_passes_on_the_faulty_microwave() {
     let project = Project::example("microwave");
-    project.run("replay microwave.yaml tour.json").exits(0).says("8 of 8 states were reached and 13 of 13 transitions taken");
+    project
+        .run("replay microwave.yaml tour.json")
+        .exits(0)
+        .says("8 of 8 states were reached and 13 of 13 transitions taken");
     project.run("check microwave.yaml").exits(0);
 }
 
 #[test]
 fn the_bounded_stack_is_a_specialisation_and_no_subtype() {
     let project = Project::example("stacks");
-    project.run("check bounded.mmd --subtype-of stack.mmd").exits(1).says("SPECIALISATION").says("only weakens guards").says("push × 1,001");
+    project
+        .run("check bounded.mmd --subtype-of stack.mmd")
+        .exits(1)
+        .says("SPECIALISATION")
+        .says("only weakens guards")
+        .says("push × 1,001");
     project.run("check bounded.mmd").exits(0).says("exhaustive, over 1,001 states");
 }
 

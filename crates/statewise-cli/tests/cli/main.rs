@@ -4,6 +4,7 @@ mod arguments;
 mod charts;
 mod check;
 mod checks;
+mod draw;
 mod examples;
 mod failures;
 mod mistakes;

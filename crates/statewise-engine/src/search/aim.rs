@@ -2,8 +2,8 @@
 
 use super::archive::Witness;
 use super::walk::{Go, Walk};
-use crate::{System, Tally};
 use crate::runner::Fit;
+use crate::{System, Tally};
 
 /// Leads are asked for after some steps, by when chance has covered what is easy.
 pub(super) const EFFORT_BEFORE_AIMING: u64 = 48 * Tally::STEP;
@@ -18,7 +18,9 @@ impl<S: System> Walk<'_, '_, S> {
         let Some(trail) = self.search.leads.as_mut().and_then(Vec::pop) else { return Ok(()) };
         let (op, args) = trail.last();
         // The last step is taken like any other, so that the archive keeps the way there.
-        if self.return_to(&Witness::of(&trail.prefix(trail.len() - 1)), None)? && self.runner.fit(op, args, Fit::Strict, drop)?.is_ok() {
+        if self.return_to(&Witness::of(&trail.prefix(trail.len() - 1)), None)?
+            && self.runner.fit(op, args, Fit::Strict, drop)?.is_ok()
+        {
             self.apply(op)?;
             self.roam(2 * self.search.mood.ops.len(), false)?;
         }

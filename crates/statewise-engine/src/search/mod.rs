@@ -25,6 +25,9 @@ const LONGEST: usize = 1 << 15;
 /// A lone measure that climbing reaches anyway has shown its cells by this many steps.
 const ROUTINE_STEPS: u64 = 20_000;
 
+/// After this many episodes in a row without a step, no step can be drawn any more.
+const MOST_BARREN_EPISODES: usize = 1000;
+
 const TYPICAL_EPISODE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +61,8 @@ pub(crate) struct Search<S: System> {
     /// The effort spent in each lane, divided by its share.
     spent: [u64; LANES.len()],
     has_run_a_step: bool,
+    /// How many of the latest episodes took no step.
+    barren: usize,
     designed: bool,
 }
 
@@ -77,7 +82,8 @@ impl<S: System> Search<S> {
             leads: (!(sweeps && signature.designed)).then(Vec::new),
             spent: [0; LANES.len()],
             has_run_a_step: false,
- designed: signature.designed,
+            barren: 0,
+            designed: signature.designed,
         }
     }
 
@@ -98,7 +104,7 @@ impl<S: System> Search<S> {
         pace: &mut Pace,
     ) -> Result<Result<Found, Ending>, Stop> {
         loop {
-            if pace.is_saturated(&runner.tally) {
+            if pace.is_saturated(&runner.tally) || self.barren > MOST_BARREN_EPISODES {
                 return Ok(Err(Ending::Saturated));
             }
             for witness in pace.inbox.drain(..) {
@@ -110,16 +116,21 @@ impl<S: System> Search<S> {
                 _ => usize::MAX,
             };
             let share = self.share(lane);
-            let before = runner.tally.effort;
+            let (before, taken) = (runner.tally.effort, runner.tally.steps + runner.tally.recalled);
             let mut walk = Walk { search: self, runner, pace };
             let result = match lane {
                 Lane::Wander => walk.wander(),
                 Lane::Climb => walk.climb(),
                 Lane::Revisit => walk.revisit(),
                 Lane::Sweep => walk.sweep(),
-Lane::Aim => walk.aim_at_design(),
+                Lane::Aim => walk.aim_at_design(),
             };
             let result = result.and_then(|()| walk.finish());
+            self.barren = if runner.tally.steps + runner.tally.recalled == taken {
+                self.barren + 1
+            } else {
+                0
+            };
             self.archive.close_episode(&runner.trail, pace.is_shared().then_some(&mut pace.outbox));
             self.spent[lane as usize] += charge(runner.tally.effort - before, share);
             let Err(halt) = result else { continue };
@@ -133,6 +144,11 @@ Lane::Aim => walk.aim_at_design(),
         }
     }
 
+    /// Whether a design's guards may be too narrow for chance to get past.
+    fn is_held_up(&self) -> bool {
+        self.designed && self.barren > 0
+    }
+
     /// The lane's share of the effort, against the others'.
     fn share(&self, lane: Lane) -> u64 {
         let effects::Survey { climbable, slippery } = &self.survey;
@@ -142,11 +158,11 @@ Lane::Aim => walk.aim_at_design(),
             Lane::Climb if climbable.iter().all(|measure| self.climb.is_bounded(*measure)) => 6,
             Lane::Climb => 16,
             // A state that climbing reaches anyway is hardly worth a replay.
-            Lane::Revisit if *slippery > 0 => 32,
+            Lane::Revisit if *slippery > 0 || self.is_held_up() => 32,
             Lane::Revisit => [0, 1, 8][climbable.len().min(2)],
             Lane::Sweep => self.sweep.as_ref().map_or(0, |_| 8),
-Lane::Aim if self.leads.as_ref().is_some_and(Vec::is_empty) => 0,
-Lane::Aim => 32,
+            Lane::Aim if self.leads.as_ref().is_some_and(Vec::is_empty) => 0,
+            Lane::Aim => 32,
         }
     }
 
@@ -155,8 +171,9 @@ Lane::Aim => 32,
             return Lane::Wander;
         }
         self.survey = self.effects.survey(&self.mood.ops);
-        let too_soon = self.has_run_a_step && effort < aim::EFFORT_BEFORE_AIMING;
-        let shares = LANES.map(|lane| if lane == Lane::Aim && too_soon { 0 } else { self.share(lane) });
+        let too_soon = !self.is_held_up() && effort < aim::EFFORT_BEFORE_AIMING;
+        let shares =
+            LANES.map(|lane| if lane == Lane::Aim && too_soon { 0 } else { self.share(lane) });
         // Each lane is charged for an episode in advance, so that a small share also means a late start.
         let due = |index: &usize| {
             self.spent[*index] + charge(TYPICAL_EPISODE * Tally::STEP, shares[*index])

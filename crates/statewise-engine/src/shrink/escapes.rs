@@ -55,8 +55,10 @@ impl<S: System> Gate<'_, '_, S> {
         for call in &self.best {
             let mut call = call.clone();
             if let Some(last) = packed.last_mut().filter(|last| last.op == call.op)
-                && let Some(arg) = call.domains.iter().position(|domain| matches!(domain, Domain::List(..)))
-                && let (Value::List(into), Value::List(from), Domain::List(_, _, most)) = (&mut last.args[arg], &mut call.args[arg], &last.domains[arg])
+                && let Some(arg) =
+                    call.domains.iter().position(|domain| matches!(domain, Domain::List(..)))
+                && let (Value::List(into), Value::List(from), Domain::List(_, _, most)) =
+                    (&mut last.args[arg], &mut call.args[arg], &last.domains[arg])
             {
                 into.extend(from.drain(..from.len().min(most - into.len())));
                 if from.is_empty() {
@@ -72,12 +74,13 @@ impl<S: System> Gate<'_, '_, S> {
     pub(super) fn merge_steps(&mut self) -> Result<bool, Halt> {
         for first in self.movable().rev().take(2 + SHORT * SHORT / self.best.len().max(1)) {
             let op = self.best[first].op;
-            let Some(second) =
-                (first + 1..self.best.len()).find(|index| self.best[*index].op == op)
-            else {
-                continue;
-            };
-            for arg in 0..self.best[first].args.len() {
+            let later = (first + 1..self.best.len()).filter(|index| self.best[*index].op == op);
+            let args = 0..self.best[first].args.len();
+            let pairs: Vec<_> = later
+                .take(2)
+                .flat_map(|second| args.clone().map(move |arg| (second, arg)))
+                .collect();
+            for (second, arg) in pairs {
                 let merged = match (&self.best[first].args[arg], &self.best[second].args[arg]) {
                     (Value::Int(a), Value::Int(b)) => Value::Int(a.saturating_add(*b)),
                     (Value::List(a), Value::List(b)) => Value::List([&a[..], b].concat()),

@@ -272,7 +272,9 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             });
         }
         // Large arguments cost as much as many steps.
-        self.last_effort = self.last_effort.saturating_sub((self.runner.trail.footprint() / BYTES_PER_EFFORT) as u64);
+        self.last_effort = self
+            .last_effort
+            .saturating_sub((self.runner.trail.footprint() / BYTES_PER_EFFORT) as u64);
         let at_end = result.is_ok() && self.found.at_end;
         if at_end {
             result = self.runner.finish();

@@ -62,7 +62,12 @@ impl<S: System> Gate<'_, '_, S> {
             let before = self.accepted();
             self.simplify_parameters()?;
             self.lower_equal_values()?;
+            let parts = self.parts();
             self.simplify_arguments()?;
+            // Equal values that a long list held were too many to be tried.
+            if self.parts() < parts {
+                self.lower_equal_values()?;
+            }
             let length = self.best.len();
             if self.accepted() > before {
                 self.delete_chunks()?;

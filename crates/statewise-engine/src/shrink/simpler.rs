@@ -80,7 +80,11 @@ pub(super) fn alternatives(value: &Value, domain: &Domain) -> Vec<Value> {
         (Value::Text(text), _) => {
             let chars: Vec<char> = text.chars().collect();
             let mut texts: Vec<_> = ["a", "b", "c"].map(|text| text.chars().collect()).into();
-            if let [only] = chars[..] { texts.extend(char::from_u32((only as u32).saturating_sub(1)).map(|below| vec![below])); }
+            if let [only] = chars[..] {
+                texts.extend(
+                    char::from_u32((only as u32).saturating_sub(1)).map(|below| vec![below]),
+                );
+            }
             texts.extend(shortened(&chars));
             texts.push(vec!['a'; chars.len()]);
             for index in 0..chars.len().min(32) {

@@ -49,10 +49,17 @@ fn places(calls: &[Call]) -> Vec<Place> {
 }
 
 fn places_in(calls: &[Call], step: usize, found: &mut Vec<Place>) {
-    let mut waiting: Vec<_> = (0..calls[step].args.len()).rev().map(|arg| Place { step, arg, path: Vec::new() }).collect();
+    let mut waiting: Vec<_> = (0..calls[step].args.len())
+        .rev()
+        .map(|arg| Place { step, arg, path: Vec::new() })
+        .collect();
     while let Some(place) = waiting.pop() {
         let Some((value, _)) = place.get(calls) else { continue };
-        waiting.extend((0..value.part_count()).rev().map(|index| Place { path: [&place.path[..], &[index]].concat(), ..place }));
+        waiting.extend(
+            (0..value.part_count())
+                .rev()
+                .map(|index| Place { path: [&place.path[..], &[index]].concat(), ..place }),
+        );
         found.push(place);
     }
 }
@@ -178,7 +185,9 @@ impl<S: System> Gate<'_, '_, S> {
             while left > 0 && step < self.best.len() {
                 let mut own = Vec::new();
                 places_in(&self.best, step, &mut own);
-                let complex = |place: &Place| place.get(&self.best).is_some_and(|(value, domain)| *value != domain.simplest());
+                let complex = |place: &Place| {
+                    place.get(&self.best).is_some_and(|(value, domain)| *value != domain.simplest())
+                };
                 let Some(next) = own.iter().skip(index).position(complex) else { break };
                 self.simplify(&own[index + next..][..1])?;
                 (index, left) = (index + next + 1, left - 1);
@@ -187,8 +196,13 @@ impl<S: System> Gate<'_, '_, S> {
         Ok(())
     }
 
+    /// How many values lie within the arguments.
+    pub(super) fn parts(&self) -> usize {
+        self.best.iter().flat_map(|call| &call.args).map(Value::nested_count).sum()
+    }
+
     fn most_singly(&self) -> usize {
-        (SINGLE_VALUE_STEPS / (1 + self.best.len() + self.best.iter().flat_map(|call| &call.args).map(Value::nested_count).sum::<usize>() / 8)).clamp(4, 256)
+        (SINGLE_VALUE_STEPS / (1 + self.best.len() + self.parts() / 8)).clamp(4, 256)
     }
 
     /// Gives the places of `group`, which hold equal values, the simplest value that still fails.

@@ -41,7 +41,16 @@ impl Parameter {
                     Type::Path(path) if path.path.is_ident("str") => {
                         (parse_quote_spanned!(span=> ::std::string::String), "::<String, _>")
                     }
-                    Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Path" && last.arguments.is_empty()) => (parse_quote_spanned!(span=> <#path as ::std::borrow::ToOwned>::Owned), "::<std::path::PathBuf, _>"),
+                    Type::Path(path)
+                        if path.path.segments.last().is_some_and(|last| {
+                            last.ident == "Path" && last.arguments.is_empty()
+                        }) =>
+                    {
+                        (
+                            parse_quote_spanned!(span=> <#path as ::std::borrow::ToOwned>::Owned),
+                            "::<std::path::PathBuf, _>",
+                        )
+                    }
                     Type::Slice(syn::TypeSlice { elem, .. }) => {
                         (parse_quote_spanned!(span=> ::std::vec::Vec<#elem>), "::<Vec<_>, _>")
                     }
@@ -57,8 +66,13 @@ impl Parameter {
             format_ident!("argument_{}", index + 1)
         };
         let source = Source::find(&input.attrs)?;
-        if borrow.to_string().contains("mut") && source.as_ref().is_some_and(|source| source.mentions("self")) {
-            return Err(Error::new_spanned(&input.ty, "this would borrow a clone, and changes to it would be lost: draw an index or a key instead"));
+        if borrow.to_string().contains("mut")
+            && source.as_ref().is_some_and(|source| source.mentions("self"))
+        {
+            return Err(Error::new_spanned(
+                &input.ty,
+                "this would borrow a clone, and changes to it would be lost: draw an index or a key instead",
+            ));
         }
         Ok(Parameter { ident, ty, borrow, hint, source })
     }
@@ -128,7 +142,10 @@ impl Method {
         let (decoded, otherwise) = match source {
             None => {
                 let draw = quote_spanned!(ty.span()=> <#ty as ::statewise::Draw>);
-                (quote!(#draw::from_value(&args[#index])), quote!(::statewise::__private::Answer::Taken(::core::option::Option::None)))
+                (
+                    quote!(#draw::from_value(&args[#index])),
+                    quote!(::statewise::__private::Answer::Taken(::core::option::Option::None)),
+                )
             }
             Some(_) => (
                 quote!({

@@ -43,7 +43,11 @@ impl Method {
     fn nameable_output(&self) -> TokenStream {
         let output = self.output.to_token_stream();
         let text = output.to_string();
-        if text.contains("impl ") || text.replace("'static", "").replace("'_", "").contains('\'') { quote!(::core::result::Result<(), ()>) } else { output }
+        if text.contains("impl ") || text.replace("'static", "").replace("'_", "").contains('\'') {
+            quote!(::core::result::Result<(), ()>)
+        } else {
+            output
+        }
     }
 
     /// The trait that says what its return value means.
@@ -73,7 +77,11 @@ impl Machine<'_> {
 
     /// Calls `method` on `machine`, and gives its verdict.
     fn call(&self, method: &Method, machine: &TokenStream) -> TokenStream {
-        let (name, label, meaning) = (&method.name, method.label(), method.meaning(&quote_spanned!(method.output.span()=> _)));
+        let (name, label, meaning) = (
+            &method.name,
+            method.label(),
+            method.meaning(&quote_spanned!(method.output.span()=> _)),
+        );
         let locals: Vec<_> =
             (0..method.parameters.len()).map(|index| format_ident!("__argument_{index}")).collect();
         let values = (0..locals.len()).map(|index| method.argument(index, machine));
@@ -270,7 +278,10 @@ impl Machine<'_> {
             let state = method.of.as_ref().unwrap_or(&name);
             quote!(::statewise::Predicate { name: #name, group: #group, state: #state })
         });
-        let holding = each(Role::State, &|Method { name, .. }| quote!(::core::convert::identity::<bool>(self.#name())));
+        let holding = each(
+            Role::State,
+            &|Method { name, .. }| quote!(::core::convert::identity::<bool>(self.#name())),
+        );
         quote! {
             fn measure_names() -> ::std::vec::Vec<&'static str> { #names }
             fn readings(&self) -> ::std::vec::Vec<::statewise::parts::Value> { #readings }
@@ -281,7 +292,10 @@ impl Machine<'_> {
 
     fn pasting(&self) -> TokenStream {
         let statement = |method: &Method| {
-            let (meaning, call) = (method.meaning(&method.nameable_output()), self.pasted_call(method, quote!("machine.")));
+            let (meaning, call) = (
+                method.meaning(&method.nameable_output()),
+                self.pasted_call(method, quote!("machine.")),
+            );
             method.conditional(if matches!(method.role, Role::Measure | Role::State) {
                 quote!(#call + ";")
             } else {
@@ -297,7 +311,11 @@ impl Machine<'_> {
                 let (call, output) = (self.pasted_call(init, path), init.nameable_output());
                 let meaning = init.meaning(&output);
                 let is_named = output.to_string() == init.output.to_token_stream().to_string();
-                if is_named { quote!(#call + #meaning::SUFFIX) } else { quote!(#call + ".unwrap()") }
+                if is_named {
+                    quote!(#call + #meaning::SUFFIX)
+                } else {
+                    quote!(#call + ".unwrap()")
+                }
             }
             None => {
                 let layout = self.pasted_layout(false, "{}default()");
@@ -320,7 +338,8 @@ impl Machine<'_> {
             self.finals().map(statement),
         );
         let drops = self.options.runtime.is_some() && !self.finals().any(|method| method.consumes);
-        let finals = finals.chain(drops.then(|| quote!("runtime.run(async { drop(machine) });".into())));
+        let finals =
+            finals.chain(drops.then(|| quote!("runtime.run(async { drop(machine) });".into())));
         let predicates = self.with(Role::State).map(statement);
         quote! {
             fn rust(phase: ::statewise::Phase, drifts: bool) -> ::std::vec::Vec<::std::string::String> {

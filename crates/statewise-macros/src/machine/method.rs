@@ -23,7 +23,8 @@ const ROLES: [(&str, Role); 6] = [
     ("init", Role::Init),
     ("invariant", Role::Invariant),
     ("measure", Role::Measure),
-    ("finally", Role::Finally), ("state", Role::State),
+    ("finally", Role::Finally),
+    ("state", Role::State),
 ];
 
 pub struct Method {
@@ -99,7 +100,13 @@ impl Method {
             consumes: signature
                 .receiver()
                 .is_some_and(|receiver| !matches!(*receiver.ty, Type::Reference(_))),
-            mutability: signature.receiver().and_then(|receiver| if let Type::Reference(reference) = &*receiver.ty { reference.mutability } else { None }),
+            mutability: signature.receiver().and_then(|receiver| {
+                if let Type::Reference(reference) = &*receiver.ty {
+                    reference.mutability
+                } else {
+                    None
+                }
+            }),
             asyncness: signature.asyncness,
             parameters: inputs
                 .enumerate()
@@ -111,7 +118,9 @@ impl Method {
             },
             name: signature.ident,
             when: None,
-            weight: None, group: None, of: None,
+            weight: None,
+            group: None,
+            of: None,
         };
         method.read_options(mark, label).map(|()| Some(method))
     }
@@ -123,10 +132,18 @@ impl Method {
                 let option = match meta.path.to_token_stream().to_string().as_str() {
                     "group" => &mut self.group,
                     "of" => &mut self.of,
-                    _ => return Err(meta.error("the options of `#[state]` are `group = NAME` and `of = STATE`")),
+                    _ => {
+                        return Err(meta.error(
+                            "the options of `#[state]` are `group = NAME` and `of = STATE`",
+                        ));
+                    }
                 };
                 let value = meta.value()?;
-                *option = Some(if value.peek(syn::LitStr) { value.parse::<syn::LitStr>()?.value() } else { value.parse::<Ident>()?.to_string() });
+                *option = Some(if value.peek(syn::LitStr) {
+                    value.parse::<syn::LitStr>()?.value()
+                } else {
+                    value.parse::<Ident>()?.to_string()
+                });
                 Ok(())
             }),
             _ if self.role != Role::Op => {
@@ -186,7 +203,10 @@ fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()>
         (Role::Measure, ReturnType::Default, _) => {
             Err(Error::new_spanned(&signature.ident, "a measure returns a number or a label"))
         }
-        (Role::Measure | Role::State, _, Some(token)) => Err(Error::new_spanned(token, "this cannot be async: keep what it reads in the machine")),
+        (Role::Measure | Role::State, _, Some(token)) => Err(Error::new_spanned(
+            token,
+            "this cannot be async: keep what it reads in the machine",
+        )),
         _ => Ok(()),
     }
 }

@@ -60,15 +60,32 @@ impl Sightings {
     fn step(&mut self, oracle: &Oracle, from: Option<(usize, &Input)>, to: Option<usize>) {
         let (model, trace) = (&oracle.model, oracle.charted.trace.borrow());
         let at = || from.map_or((0, None), |(node, input)| (node, Some(input.clone())));
-        for state in &trace.entered { self.states.entry(*state).or_insert_with(at); }
+        for state in &trace.entered {
+            self.states.entry(*state).or_insert_with(at);
+        }
         self.transitions.extend(&trace.taken);
         for (taken, other) in &trace.overlaps {
-            let message = format!("the guards of `{}` and `{}` overlap", model.chart.describe(*taken), model.chart.describe(*other));
-            self.note("overlapping guards", ModelError::new(&model.chart.transitions[*other].place, message), &at);
+            let message = format!(
+                "the guards of `{}` and `{}` overlap",
+                model.chart.describe(*taken),
+                model.chart.describe(*other)
+            );
+            self.note(
+                "overlapping guards",
+                ModelError::new(&model.chart.transitions[*other].place, message),
+                &at,
+            );
         }
         for ((name, _), code) in model.invariants.iter().zip(&oracle.invariants) {
             match oracle.script.holds(code, &[]) {
-                Ok(false) => self.note("broken invariant", ModelError::new(&name.place, format!("the model breaks its own invariant `{}`", name.value)), &at),
+                Ok(false) => self.note(
+                    "broken invariant",
+                    ModelError::new(
+                        &name.place,
+                        format!("the model breaks its own invariant `{}`", name.value),
+                    ),
+                    &at,
+                ),
                 Err(Problem::Model(error)) => self.note("error", error, &at),
                 _ => {}
             }
@@ -76,7 +93,9 @@ impl Sightings {
         let Some((node, (op, _))) = from else { return };
         self.ops.insert(*op);
         match to {
-            Some(to) if trace.taken.is_empty() && !model.chart.transitions.is_empty() => self.idle_steps.entry(to).or_default().push(node),
+            Some(to) if trace.taken.is_empty() && !model.chart.transitions.is_empty() => {
+                self.idle_steps.entry(to).or_default().push(node)
+            }
             _ => self.moving.extend([node]),
         }
     }
@@ -84,7 +103,10 @@ impl Sightings {
     fn expanded(&mut self, oracle: &Oracle, node: usize) {
         self.expanded.insert(node);
         let (chart, position) = (&oracle.model.chart, oracle.script.scope.position.borrow());
-        let unfinished = position.active.iter().find(|state| chart.is_leaf(**state) && chart.states[**state].kind != StateKind::Final);
+        let unfinished = position
+            .active
+            .iter()
+            .find(|state| chart.is_leaf(**state) && chart.states[**state].kind != StateKind::Final);
         if !self.moving.contains(&node) && (unfinished.is_some() || chart.is_empty()) {
             self.stuck.insert(node, unfinished.copied().zip(oracle.design_state()));
         }
@@ -92,15 +114,24 @@ impl Sightings {
 
     /// A dead end is a state from which no steps lead to a transition. Each design state is named once.
     fn note_dead_ends(&mut self, model: &Model, nodes: usize) {
-        let mut alive: Vec<_> = (0..nodes).filter(|node| self.moving.contains(node) || !self.expanded.contains(node)).collect();
+        let mut alive: Vec<_> = (0..nodes)
+            .filter(|node| self.moving.contains(node) || !self.expanded.contains(node))
+            .collect();
         while let Some(node) = alive.pop() {
             self.stuck.remove(&node);
             alive.extend(self.idle_steps.remove(&node).unwrap_or_default());
         }
         for (node, state) in std::mem::take(&mut self.stuck) {
             let error = match state {
-                Some((leaf, name)) => ModelError::new(&model.chart.states[leaf].name.place, format!("`{name}` is a dead end: no transition can be taken from there on")).hint("if that is meant, make it a final state"),
-                None => ModelError::new(&model.ops[0].name.place, "there is a dead end, where no operation is enabled"),
+                Some((leaf, name)) => ModelError::new(
+                    &model.chart.states[leaf].name.place,
+                    format!("`{name}` is a dead end: no transition can be taken from there on"),
+                )
+                .hint("if that is meant, make it a final state"),
+                None => ModelError::new(
+                    &model.ops[0].name.place,
+                    "there is a dead end, where no operation is enabled",
+                ),
             };
             self.note("dead end", error, &|| (node, None));
         }
@@ -120,7 +151,9 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
             match event {
                 Event::Step { from, to } => seen.step(oracle, from, to),
                 Event::Expanded { node } => seen.expanded(oracle, node),
-                Event::Error { node, input, error } => seen.note("error", error, &|| (node, input.cloned())),
+                Event::Error { node, input, error } => {
+                    seen.note("error", error, &|| (node, input.cloned()))
+                }
             }
             ControlFlow::Continue(())
         })),
@@ -131,36 +164,87 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
         let inputs = explored.as_ref()?.frontier.witness(*node, last.as_ref());
         Some(inputs.iter().map(|(op, args)| oracle.signature().step(*op, args)).collect())
     };
-    let bounds: Vec<_> = explored.as_ref().map_or(vec![Bound::NeedsProgram("setup".into())], |explored| explored.bounds.iter().cloned().collect());
+    let bounds: Vec<_> =
+        explored.as_ref().map_or(vec![Bound::NeedsProgram("setup".into())], |explored| {
+            explored.bounds.iter().cloned().collect()
+        });
     // What lies behind an error was not reached, but may well be once that is mended.
     let certain = bounds.is_empty() && !seen.mistakes.keys().any(|(_, kind)| *kind == "error");
-    let finding = |((_, kind), (error, at)): (&(usize, &'static str), &(ModelError, Sighting))| Finding { kind, error: error.clone(), witness: witness(at) };
-    let mut checked = Checked { mistakes: seen.mistakes.iter().map(finding).collect(), undecided: Vec::new(), states, bounds };
+    let finding = |((_, kind), (error, at)): (&(usize, &'static str), &(ModelError, Sighting))| {
+        Finding { kind, error: error.clone(), witness: witness(at) }
+    };
+    let mut checked = Checked {
+        mistakes: seen.mistakes.iter().map(finding).collect(),
+        undecided: Vec::new(),
+        states,
+        bounds,
+    };
 
     let (chart, within_reach) = (&model.chart, structure::within_reach(&model.chart));
     let mut add = |certain: bool, kind, place, [sure, unsure]: [String; 2], witness| {
         let list = if certain { &mut checked.mistakes } else { &mut checked.undecided };
-        list.push(Finding { kind, error: ModelError::new(place, if certain { sure } else { unsure }), witness });
+        list.push(Finding {
+            kind,
+            error: ModelError::new(place, if certain { sure } else { unsure }),
+            witness,
+        });
     };
     let reached = |state: usize| state == ROOT || seen.states.contains_key(&state);
-    for state in chart.real_states().filter(|state| !reached(*state) && (reached(chart.states[*state].parent) || !within_reach[*state] && within_reach[chart.states[*state].parent])) {
+    for state in chart.real_states().filter(|state| {
+        !reached(*state)
+            && (reached(chart.states[*state].parent)
+                || !within_reach[*state] && within_reach[chart.states[*state].parent])
+    }) {
         let name = &chart.states[state].name;
-        add(certain || !within_reach[state], "unreachable state", &name.place, [format!("`{}` is unreachable", name.value), format!("`{}` was not reached", name.value)], None);
+        add(
+            certain || !within_reach[state],
+            "unreachable state",
+            &name.place,
+            [
+                format!("`{}` is unreachable", name.value),
+                format!("`{}` was not reached", name.value),
+            ],
+            None,
+        );
     }
-    for (index, transition) in chart.transitions.iter().enumerate().filter(|(index, transition)| reached(transition.source) && !seen.transitions.contains(index)) {
+    for (index, transition) in chart.transitions.iter().enumerate().filter(|(index, transition)| {
+        reached(transition.source) && !seen.transitions.contains(index)
+    }) {
         let name = chart.describe(index);
-        let messages = [format!("`{name}` is a dead transition: it can never be taken"), format!("`{name}` was not taken")];
-        add(certain, "dead transition", &transition.place, messages, seen.states.get(&transition.source).and_then(witness));
+        let messages = [
+            format!("`{name}` is a dead transition: it can never be taken"),
+            format!("`{name}` was not taken"),
+        ];
+        add(
+            certain,
+            "dead transition",
+            &transition.place,
+            messages,
+            seen.states.get(&transition.source).and_then(witness),
+        );
     }
-    for (_, op) in model.ops.iter().enumerate().filter(|(index, op)| op.weight > 0.0 && !seen.ops.contains(index)) {
+    for (_, op) in model
+        .ops
+        .iter()
+        .enumerate()
+        .filter(|(index, op)| op.weight > 0.0 && !seen.ops.contains(index))
+    {
         let name = &op.name.value;
         if !needs_program(&explored, name) {
-            add(certain, "dead operation", &op.name.place, [format!("`{name}` is never enabled"), format!("`{name}` was not seen enabled")], None);
+            add(
+                certain,
+                "dead operation",
+                &op.name.place,
+                [format!("`{name}` is never enabled"), format!("`{name}` was not seen enabled")],
+                None,
+            );
         }
     }
     Ok(checked)
 }
 
 fn needs_program(explored: &Option<super::simulate::Exploration>, op: &str) -> bool {
-    explored.as_ref().is_none_or(|explored| explored.bounds.contains(&Bound::NeedsProgram(op.to_owned())))
+    explored
+        .as_ref()
+        .is_none_or(|explored| explored.bounds.contains(&Bound::NeedsProgram(op.to_owned())))
 }

@@ -42,7 +42,17 @@ pub(super) struct Summary {
 
 impl<S> Frontier<S> {
     pub(super) fn new(most: usize) -> Self {
-        Frontier { nodes: Vec::new(), by_key: HashMap::new(), broad: VecDeque::new(), deep: VecDeque::new(), records: Vec::new(), turn: 0, most, values: 0, cut: false }
+        Frontier {
+            nodes: Vec::new(),
+            by_key: HashMap::new(),
+            broad: VecDeque::new(),
+            deep: VecDeque::new(),
+            records: Vec::new(),
+            turn: 0,
+            most,
+            values: 0,
+            cut: false,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -50,7 +60,12 @@ impl<S> Frontier<S> {
     }
 
     /// The node of a state that has been reached `from` another, unless there is no room for it.
-    pub(super) fn reach(&mut self, from: Option<(usize, &Input)>, summary: Summary, state: impl FnOnce() -> S) -> Option<usize> {
+    pub(super) fn reach(
+        &mut self,
+        from: Option<(usize, &Input)>,
+        summary: Summary,
+        state: impl FnOnce() -> S,
+    ) -> Option<usize> {
         self.values += summary.size;
         if let Some(node) = self.by_key.get(&summary.key) {
             return Some(*node);
@@ -59,16 +74,20 @@ impl<S> Frontier<S> {
             self.cut = true;
             return None;
         }
-        let (node, depth) = (self.nodes.len(), from.map_or(0, |(parent, _)| self.nodes[parent].depth + 1));
+        let (node, depth) =
+            (self.nodes.len(), from.map_or(0, |(parent, _)| self.nodes[parent].depth + 1));
         self.nodes.push(Node { from: from.map(|(parent, input)| (parent, input.clone())), depth });
         self.by_key.insert(summary.key, node);
         self.records.resize(summary.measures.len(), (i64::MAX, i64::MIN));
         let mut extreme = false;
-        for ((low, high), measure) in self.records.iter_mut().zip(summary.measures).filter(|_| node >= BREADTH_FIRST) {
+        for ((low, high), measure) in
+            self.records.iter_mut().zip(summary.measures).filter(|_| node >= BREADTH_FIRST)
+        {
             extreme |= measure < *low || measure > *high;
             (*low, *high) = (measure.min(*low), measure.max(*high));
         }
-        if extreme && depth < DEEPEST { &mut self.deep } else { &mut self.broad }.push_back((node, state()));
+        if extreme && depth < DEEPEST { &mut self.deep } else { &mut self.broad }
+            .push_back((node, state()));
         Some(node)
     }
 
@@ -78,14 +97,21 @@ impl<S> Frontier<S> {
         self.turn += 1;
         // Each broad state adds several, so it gets far fewer turns for the same share of the room.
         let prefers_deep = !self.turn.is_multiple_of(4);
-        let (first, second) = if prefers_deep { (&mut self.deep, &mut self.broad) } else { (&mut self.broad, &mut self.deep) };
+        let (first, second) = if prefers_deep {
+            (&mut self.deep, &mut self.broad)
+        } else {
+            (&mut self.broad, &mut self.deep)
+        };
         if self.cut { None } else { first.pop_front().or_else(|| second.pop_front()) }
     }
 
     /// The steps from reset to `node`, and then `last`.
     pub(super) fn witness(&self, node: usize, last: Option<&Input>) -> Vec<Input> {
-        let links = std::iter::successors(self.nodes[node].from.as_ref(), |(parent, _)| self.nodes[*parent].from.as_ref());
-        let mut inputs: Vec<_> = last.into_iter().chain(links.map(|(_, input)| input)).cloned().collect();
+        let links = std::iter::successors(self.nodes[node].from.as_ref(), |(parent, _)| {
+            self.nodes[*parent].from.as_ref()
+        });
+        let mut inputs: Vec<_> =
+            last.into_iter().chain(links.map(|(_, input)| input)).cloned().collect();
         inputs.reverse();
         inputs
     }

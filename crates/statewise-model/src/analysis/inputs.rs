@@ -16,8 +16,14 @@ const MOST_SAMPLES: usize = 48;
 pub(super) fn landmarks(models: &[&Model]) -> Vec<Value> {
     let mut found = Vec::new();
     for code in models.iter().flat_map(|model| model.conditions().chain(model.actions())) {
-        let numbers = words(&code.value).filter_map(|(_, word)| word.parse().ok()).flat_map(|number: i128| [number, -number]).map(Value::Int);
-        let texts = ['\'', '"'].into_iter().flat_map(|quote| code.value.split(quote).skip(1).step_by(2)).map(Value::from);
+        let numbers = words(&code.value)
+            .filter_map(|(_, word)| word.parse().ok())
+            .flat_map(|number: i128| [number, -number])
+            .map(Value::Int);
+        let texts = ['\'', '"']
+            .into_iter()
+            .flat_map(|quote| code.value.split(quote).skip(1).step_by(2))
+            .map(Value::from);
         numbers.chain(texts).for_each(|value| add(&mut found, value));
     }
     found
@@ -34,7 +40,9 @@ fn samples(domain: &Domain, landmarks: &[Value]) -> Vec<Value> {
         Domain::Int(min, max) => vec![Value::Int(*min), Value::Int(*max)],
         Domain::Float(min, max) => vec![Value::Float(*min), Value::Float(*max), Value::Float(0.5)],
         Domain::List(item, min, max) if *max > 0 => {
-            let lists = |item: Value| [(*min).max(1), *max].map(|length| Value::List(vec![item.clone(); length]));
+            let lists = |item: Value| {
+                [(*min).max(1), *max].map(|length| Value::List(vec![item.clone(); length]))
+            };
             samples(item, landmarks).into_iter().take(3).flat_map(lists).collect()
         }
         _ => vec!["b".into()],
@@ -44,14 +52,22 @@ fn samples(domain: &Domain, landmarks: &[Value]) -> Vec<Value> {
         other => vec![other.clone()],
     });
     let mut values = vec![domain.simplest()];
-    own.into_iter().chain(near).filter_map(|value| domain.admit(&value)).for_each(|value| add(&mut values, value));
+    own.into_iter()
+        .chain(near)
+        .filter_map(|value| domain.admit(&value))
+        .for_each(|value| add(&mut values, value));
     values.truncate(MOST_SAMPLES);
     values
 }
 
 impl Oracle {
     /// The argument lists to try for `op` in the current state, and whether no other could do anything new.
-    pub(super) fn enabled_inputs(&self, op: usize, relevance: &Relevance, landmarks: &[Value]) -> Result<(Vec<Vec<Value>>, bool), Problem> {
+    pub(super) fn enabled_inputs(
+        &self,
+        op: usize,
+        relevance: &Relevance,
+        landmarks: &[Value],
+    ) -> Result<(Vec<Vec<Value>>, bool), Problem> {
         let (mut rows, mut complete) = (vec![Vec::new(); usize::from(self.is_enabled(op)?)], true);
         for (index, (name, _)) in self.model.ops[op].args.iter().enumerate() {
             let (mut longer, room) = (Vec::new(), MOST_VALUES.min(MOST_ROWS / rows.len().max(1)));
@@ -67,8 +83,19 @@ impl Oracle {
                     None => {
                         complete = false;
                         let vars = self.script.scope.vars.borrow();
-                        let current = vars.iter().map(|var| &**var).chain(row).filter(|value| value.nested_count() == 0).cloned();
-                        samples(&domain, &current.chain(landmarks.iter().cloned()).collect::<Vec<_>>()).into_iter().take(room.max(2)).collect()
+                        let current = vars
+                            .iter()
+                            .map(|var| &**var)
+                            .chain(row)
+                            .filter(|value| value.nested_count() == 0)
+                            .cloned();
+                        samples(
+                            &domain,
+                            &current.chain(landmarks.iter().cloned()).collect::<Vec<_>>(),
+                        )
+                        .into_iter()
+                        .take(room.max(2))
+                        .collect()
                     }
                 };
                 longer.extend(values.into_iter().map(|value| [&row[..], &[value]].concat()));

@@ -17,7 +17,14 @@ impl Oracle {
         self.script.scope.blind.set(true);
         self.explore(MOST_STATES, |oracle, frontier, event| {
             if let Event::Step { from: Some((node, input)), .. } = event {
-                let taken = oracle.charted.trace.borrow().taken.iter().filter(|transition| std::mem::take(&mut wanted[**transition])).count();
+                let taken = oracle
+                    .charted
+                    .trace
+                    .borrow()
+                    .taken
+                    .iter()
+                    .filter(|transition| std::mem::take(&mut wanted[**transition]))
+                    .count();
                 left -= taken;
                 leads.extend((taken > 0).then(|| frontier.witness(node, Some(input))));
             }

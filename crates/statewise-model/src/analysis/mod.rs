@@ -36,10 +36,23 @@ pub enum Bound {
 impl std::fmt::Display for Bound {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Bound::States => write!(f, "the variables take too many values, so the search stopped at its limit of {} states, or sooner for large ones", statewise_engine::grouped(MOST_STATES as u64)),
-            Bound::Sampled(op) => write!(f, "`{op}` has too many inputs, so only their limits and the model's own numbers and texts were tried"),
-            Bound::NeedsProgram(op) => write!(f, "`{op}` reads `out` or `seen`, and cannot be followed without the program"),
-            Bound::Incomparable(op) => write!(f, "the two models have different `expect`s for `{op}`, which cannot be compared"),
+            Bound::States => write!(
+                f,
+                "the variables take too many values, so the search stopped at its limit of {} states, or sooner for large ones",
+                statewise_engine::grouped(MOST_STATES as u64)
+            ),
+            Bound::Sampled(op) => write!(
+                f,
+                "`{op}` has too many inputs, so only their limits and the model's own numbers and texts were tried"
+            ),
+            Bound::NeedsProgram(op) => write!(
+                f,
+                "`{op}` reads `out` or `seen`, and cannot be followed without the program"
+            ),
+            Bound::Incomparable(op) => write!(
+                f,
+                "the two models have different `expect`s for `{op}`, which cannot be compared"
+            ),
         }
     }
 }

@@ -18,38 +18,74 @@ fn sole_target(statement: &str) -> Option<&str> {
         Some(arguments) => arguments.strip_suffix(')')?,
         None => rest.strip_prefix(['+', '-', '*'])?.strip_prefix('=')?,
     };
-    (!value.contains(['=', '(', '`']) && !value.contains("++") && !value.contains("--") && !mentions(value, "delete")).then_some(name)
+    (!value.contains(['=', '(', '`'])
+        && !value.contains("++")
+        && !value.contains("--")
+        && !mentions(value, "delete"))
+    .then_some(name)
 }
 
 fn all_words(text: &str) -> impl Iterator<Item = String> {
- words(text).map(|(_, word)| word.to_owned())
+    words(text).map(|(_, word)| word.to_owned())
 }
 
 impl Relevance {
     /// For comparing `models`, where what they promise matters as much as where they go.
     pub(super) fn of_all(models: &[&Model]) -> Relevance {
-        Relevance(models.iter().flat_map(|model| model.code()).flat_map(|code| all_words(&code.value)).collect())
+        Relevance(
+            models
+                .iter()
+                .flat_map(|model| model.code())
+                .flat_map(|code| all_words(&code.value))
+                .collect(),
+        )
     }
 
     pub(super) fn new(model: &Model) -> Relevance {
-        let mut relevant: HashSet<_> = model.conditions().flat_map(|code| all_words(&code.value)).chain(["raise".to_owned()]).collect();
+        let mut relevant: HashSet<_> = model
+            .conditions()
+            .flat_map(|code| all_words(&code.value))
+            .chain(["raise".to_owned()])
+            .collect();
         let syntax = Syntax::default();
         let mut statements: Vec<&str> = Vec::new();
         for action in model.actions() {
-            let pieces: Vec<_> = action.value.split(';').filter(|piece| !piece.trim().is_empty()).collect();
-            let separable = !action.value.contains("//") && pieces.iter().all(|piece| syntax.is_expression(piece));
+            let pieces: Vec<_> =
+                action.value.split(';').filter(|piece| !piece.trim().is_empty()).collect();
+            let separable = !action.value.contains("//")
+                && pieces.iter().all(|piece| syntax.is_expression(piece));
             statements.extend(if separable { pieces } else { vec![action.value.as_str()] });
         }
-        let functions: Vec<_> = model.functions.iter().map(|function| match function {
-            Function::Named(name, code) => format!("{} {}", name.value, code.value),
-            Function::Script(code) => code.value.clone(),
-        }).collect();
+        let functions: Vec<_> = model
+            .functions
+            .iter()
+            .map(|function| match function {
+                Function::Named(name, code) => format!("{} {}", name.value, code.value),
+                Function::Script(code) => code.value.clone(),
+            })
+            .collect();
         loop {
-            let is_declared = |word: &str| model.vars.iter().any(|(name, _)| name.value == word) || word == "raise" || functions.iter().any(|text| mentions(text, word));
-            let touches = |text: &str| words(text).any(|(_, word)| relevant.contains(word) && is_declared(word));
-            let matters = |statement: &&str| sole_target(statement).filter(|_| !statement.contains('\n')).map_or_else(|| touches(statement), |name| relevant.contains(name) || !is_declared(name) && touches(statement));
-            let reached = statements.iter().copied().filter(matters).chain(functions.iter().map(String::as_str).filter(|text| touches(text)));
-            let more: Vec<_> = reached.flat_map(all_words).filter(|word| !relevant.contains(word)).collect();
+            let is_declared = |word: &str| {
+                model.vars.iter().any(|(name, _)| name.value == word)
+                    || word == "raise"
+                    || functions.iter().any(|text| mentions(text, word))
+            };
+            let touches = |text: &str| {
+                words(text).any(|(_, word)| relevant.contains(word) && is_declared(word))
+            };
+            let matters = |statement: &&str| {
+                sole_target(statement).filter(|_| !statement.contains('\n')).map_or_else(
+                    || touches(statement),
+                    |name| relevant.contains(name) || !is_declared(name) && touches(statement),
+                )
+            };
+            let reached = statements
+                .iter()
+                .copied()
+                .filter(matters)
+                .chain(functions.iter().map(String::as_str).filter(|text| touches(text)));
+            let more: Vec<_> =
+                reached.flat_map(all_words).filter(|word| !relevant.contains(word)).collect();
             if more.is_empty() {
                 return Relevance(relevant);
             }

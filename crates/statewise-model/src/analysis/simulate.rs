@@ -47,33 +47,64 @@ impl Oracle {
         self.simulate_effect(op, args, &chosen).map(|()| chosen)
     }
 
-    pub(super) fn simulate_choice(&mut self, op: usize, args: &[Value]) -> Result<Vec<usize>, Problem> {
+    pub(super) fn simulate_choice(
+        &mut self,
+        op: usize,
+        args: &[Value],
+    ) -> Result<Vec<usize>, Problem> {
         self.prepare(op, args)?;
         self.select(op, args, false)
     }
 
-    pub(crate) fn simulate_effect(&self, op: usize, args: &[Value], chosen: &[usize]) -> Result<(), Problem> {
+    pub(crate) fn simulate_effect(
+        &self,
+        op: usize,
+        args: &[Value],
+        chosen: &[usize],
+    ) -> Result<(), Problem> {
         self.act(&self.ops[op].action, args)?;
         self.come_to_rest(self.take(op, args, chosen)?)
     }
 
     pub(super) fn summary(&self, relevance: &Relevance) -> Summary {
-        let (vars, position) = (self.script.scope.vars.borrow(), self.script.scope.position.borrow());
-        let relevant: Vec<_> = vars.iter().zip(self.script.var_names()).filter(|(_, name)| relevance.includes(name)).map(|(value, _)| &**value).collect();
+        let (vars, position) =
+            (self.script.scope.vars.borrow(), self.script.scope.position.borrow());
+        let relevant: Vec<_> = vars
+            .iter()
+            .zip(self.script.var_names())
+            .filter(|(_, name)| relevance.includes(name))
+            .map(|(value, _)| &**value)
+            .collect();
         let measures = relevant.iter().map(|value| crate::oracle::measure(value)[0]).collect();
-        Summary { key: hash_of(&(&relevant, &*position)), measures, size: 1 + vars.iter().map(|value| value.nested_count()).sum::<usize>() }
+        Summary {
+            key: hash_of(&(&relevant, &*position)),
+            measures,
+            size: 1 + vars.iter().map(|value| value.nested_count()).sum::<usize>(),
+        }
     }
 
     /// Searches up to `most` states from the current one, and tells `watch` what happens.
-    pub(super) fn explore(&mut self, most: usize, mut watch: impl FnMut(&Oracle, &Frontier<Vars>, Event) -> ControlFlow<()>) -> Exploration {
+    pub(super) fn explore(
+        &mut self,
+        most: usize,
+        mut watch: impl FnMut(&Oracle, &Frontier<Vars>, Event) -> ControlFlow<()>,
+    ) -> Exploration {
         let model = self.model.clone();
         let (relevance, landmarks) = (Relevance::new(&model), landmarks(&[&model]));
         let (mut frontier, mut bounds) = (Frontier::new(most), BTreeSet::new());
         let to = frontier.reach(None, self.summary(&relevance), || self.save());
         let mut flow = watch(self, &frontier, Event::Step { from: None, to });
-        while flow.is_continue() && let Some((node, state)) = frontier.next() {
+        while flow.is_continue()
+            && let Some((node, state)) = frontier.next()
+        {
             let mut whole = true;
-            for (op, name) in model.ops.iter().enumerate().filter(|(_, op)| !model.is_only_setup(op)).map(|(index, op)| (index, &op.name.value)) {
+            for (op, name) in model
+                .ops
+                .iter()
+                .enumerate()
+                .filter(|(_, op)| !model.is_only_setup(op))
+                .map(|(index, op)| (index, &op.name.value))
+            {
                 self.restore(&state);
                 let listed = self.enabled_inputs(op, &relevance, &landmarks);
                 let mut troubles = Vec::new();
@@ -84,15 +115,21 @@ impl Oracle {
                 bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
                 for input in rows.into_iter().map(|args| (op, args)) {
                     self.restore(&state);
-                    match self.simulate_choice(op, &input.1).and_then(|chosen| match self.skips(op, &chosen) {
-                        true => Ok(false),
-                        false => self.simulate_effect(op, &input.1, &chosen).map(|()| true),
+                    match self.simulate_choice(op, &input.1).and_then(|chosen| {
+                        match self.skips(op, &chosen) {
+                            true => Ok(false),
+                            false => self.simulate_effect(op, &input.1, &chosen).map(|()| true),
+                        }
                     }) {
                         Ok(false) => {}
                         Ok(true) => {
                             let from = Some((node, &input));
                             let to = frontier.reach(from, self.summary(&relevance), || self.save());
-                            flow = if flow.is_break() { flow } else { watch(self, &frontier, Event::Step { from, to }) };
+                            flow = if flow.is_break() {
+                                flow
+                            } else {
+                                watch(self, &frontier, Event::Step { from, to })
+                            };
                         }
                         Err(problem) => troubles.push((Some(input), problem)),
                     }
@@ -100,7 +137,13 @@ impl Oracle {
                 whole &= complete && troubles.is_empty();
                 for (input, problem) in troubles {
                     match problem {
-                        Problem::Model(error) => flow = watch(self, &frontier, Event::Error { node, input: input.as_ref(), error }),
+                        Problem::Model(error) => {
+                            flow = watch(
+                                self,
+                                &frontier,
+                                Event::Error { node, input: input.as_ref(), error },
+                            )
+                        }
                         _ => bounds.extend([Bound::NeedsProgram(name.clone())]),
                     }
                 }

@@ -180,8 +180,14 @@ impl Chart {
     /// Where a history state leads before it remembers anything.
     pub(crate) fn default_of_history(&self, history: usize) -> Vec<usize> {
         let State { initial, parent, .. } = &self.states[history];
-        let usable = |states: &&Vec<usize>| !states.is_empty() && !states.iter().any(|state| self.is_history(*state));
-        [initial, &self.states[*parent].initial].into_iter().find(usable).cloned().unwrap_or_else(|| self.substates(*parent).take(1).collect())
+        let usable = |states: &&Vec<usize>| {
+            !states.is_empty() && !states.iter().any(|state| self.is_history(*state))
+        };
+        [initial, &self.states[*parent].initial]
+            .into_iter()
+            .find(usable)
+            .cloned()
+            .unwrap_or_else(|| self.substates(*parent).take(1).collect())
     }
 
     /// Whether it has no states.
@@ -206,7 +212,10 @@ impl Chart {
     pub fn can_be_active_together(&self, states: &[usize]) -> bool {
         let apart = |a: usize, b: usize| {
             let common = self.ancestors(a).find(|outer| self.is_inside(b, *outer));
-            a != b && !self.is_inside(a, b) && !self.is_inside(b, a) && common.is_some_and(|common| self.states[common].kind == StateKind::Parallel)
+            a != b
+                && !self.is_inside(a, b)
+                && !self.is_inside(b, a)
+                && common.is_some_and(|common| self.states[common].kind == StateKind::Parallel)
         };
         states.iter().enumerate().all(|(index, a)| states[..index].iter().all(|b| apart(*a, *b)))
     }
@@ -216,22 +225,36 @@ impl Chart {
         let shift = |place: &mut Place| *place = place.start + offset..place.end + offset;
         for State { name, initial_action, entry, exit, holds, .. } in &mut self.states {
             let holds = holds.iter_mut().flat_map(|(name, condition)| [name, condition]);
-            [initial_action, entry, exit].into_iter().flatten().chain(holds).chain([name]).for_each(|text| shift(&mut text.place));
+            [initial_action, entry, exit]
+                .into_iter()
+                .flatten()
+                .chain(holds)
+                .chain([name])
+                .for_each(|text| shift(&mut text.place));
         }
-        for Transition { events, when, action, status, output, expect, place, .. } in &mut self.transitions {
-            [when, action, output, expect].into_iter().flatten().chain(events).chain(status).for_each(|text| shift(&mut text.place));
+        for Transition { events, when, action, status, output, expect, place, .. } in
+            &mut self.transitions
+        {
+            [when, action, output, expect]
+                .into_iter()
+                .flatten()
+                .chain(events)
+                .chain(status)
+                .for_each(|text| shift(&mut text.place));
             shift(place);
         }
-        self.vars.iter_mut().flat_map(|(name, value)| [&mut name.place, &mut value.place]).for_each(shift);
-        Chart { unsupported: self.unsupported.into_iter().map(|error| error.shifted(offset)).collect(), ..self }
+        self.vars
+            .iter_mut()
+            .flat_map(|(name, value)| [&mut name.place, &mut value.place])
+            .for_each(shift);
+        Chart {
+            unsupported: self.unsupported.into_iter().map(|error| error.shifted(offset)).collect(),
+            ..self
+        }
     }
 
     /// The children of `state` that can be active, which history states cannot.
     pub fn substates(&self, state: usize) -> impl Iterator<Item = usize> {
-        self.states[state]
-            .children
-            .iter()
-            .copied()
-            .filter(|child| !self.is_history(*child))
+        self.states[state].children.iter().copied().filter(|child| !self.is_history(*child))
     }
 }

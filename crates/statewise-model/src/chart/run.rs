@@ -52,7 +52,11 @@ impl Layout {
             waiting.extend(chart.states[state].children.iter().rev());
         }
         let mut outgoing = vec![Vec::new(); chart.states.len()];
-        chart.transitions.iter().enumerate().for_each(|(index, transition)| outgoing[transition.source].push(index));
+        chart
+            .transitions
+            .iter()
+            .enumerate()
+            .for_each(|(index, transition)| outgoing[transition.source].push(index));
         Layout { rank, outgoing }
     }
 
@@ -70,7 +74,9 @@ impl Transition {
     pub fn is_triggered_by(&self, event: Option<&str>) -> bool {
         let Some(event) = event else { return self.events.is_empty() };
         self.events.iter().any(|pattern| match pattern.value.strip_suffix(".*") {
-            Some(stem) => event.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
+            Some(stem) => event
+                .strip_prefix(stem)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
             None => pattern.value == "*" || pattern.value == event,
         })
     }
@@ -98,15 +104,28 @@ impl Run<'_> {
     }
 
     /// The transitions that `event` takes. Inner states come first, and then earlier ones.
-    pub(crate) fn select<P: Performer>(&self, event: Option<&str>, performer: &P) -> Result<Vec<usize>, P::Error> {
+    pub(crate) fn select<P: Performer>(
+        &self,
+        event: Option<&str>,
+        performer: &P,
+    ) -> Result<Vec<usize>, P::Error> {
         let active = self.position.borrow().active.clone();
         let mut chosen: Vec<usize> = Vec::new();
         for leaf in active.into_iter().filter(|state| self.chart.is_leaf(*state)) {
-            let Some(found) = self.first_enabled(leaf, event, performer)?.filter(|found| !chosen.contains(found)) else { continue };
+            let Some(found) =
+                self.first_enabled(leaf, event, performer)?.filter(|found| !chosen.contains(found))
+            else {
+                continue;
+            };
             let left = if chosen.is_empty() { Vec::new() } else { self.exit_set(&[found]) };
-            let conflicts = |other: &usize| self.exit_set(&[*other]).iter().any(|state| left.contains(state));
+            let conflicts =
+                |other: &usize| self.exit_set(&[*other]).iter().any(|state| left.contains(state));
             let source = |transition: usize| self.chart.transitions[transition].source;
-            if chosen.iter().filter(|other| conflicts(other)).all(|other| self.chart.is_inside(source(found), source(*other))) {
+            if chosen
+                .iter()
+                .filter(|other| conflicts(other))
+                .all(|other| self.chart.is_inside(source(found), source(*other)))
+            {
                 chosen.retain(|other| !conflicts(other));
                 chosen.push(found);
             }
@@ -114,9 +133,19 @@ impl Run<'_> {
         Ok(chosen)
     }
 
-    fn first_enabled<P: Performer>(&self, leaf: usize, event: Option<&str>, performer: &P) -> Result<Option<usize>, P::Error> {
+    fn first_enabled<P: Performer>(
+        &self,
+        leaf: usize,
+        event: Option<&str>,
+        performer: &P,
+    ) -> Result<Option<usize>, P::Error> {
         for state in std::iter::once(leaf).chain(self.chart.ancestors(leaf)) {
-            let mut triggered = self.layout.leaving(state).iter().copied().filter(|index| self.chart.transitions[*index].is_triggered_by(event));
+            let mut triggered = self
+                .layout
+                .leaving(state)
+                .iter()
+                .copied()
+                .filter(|index| self.chart.transitions[*index].is_triggered_by(event));
             while let Some(transition) = triggered.next() {
                 if performer.allows(transition)? {
                     performer.prefers(transition, &mut triggered);
@@ -135,7 +164,12 @@ impl Run<'_> {
     }
 
     /// Takes `transitions` together: leaves, acts, and enters. `own` runs their actions.
-    pub(crate) fn take<P: Performer>(&mut self, transitions: &[usize], own: &P, performer: &P) -> Result<(), P::Error> {
+    pub(crate) fn take<P: Performer>(
+        &mut self,
+        transitions: &[usize],
+        own: &P,
+        performer: &P,
+    ) -> Result<(), P::Error> {
         let left = self.exit_set(transitions);
         left.iter().for_each(|state| self.remember(*state));
         for state in left.into_iter().rev() {
@@ -153,7 +187,10 @@ impl Run<'_> {
     }
 
     /// Takes the next transitions that need no operation. Returns them, or `None` once the chart is at rest.
-    pub(crate) fn drift<P: Performer>(&mut self, performer: &P) -> Result<Option<Vec<usize>>, P::Error> {
+    pub(crate) fn drift<P: Performer>(
+        &mut self,
+        performer: &P,
+    ) -> Result<Option<Vec<usize>>, P::Error> {
         let mut transitions = self.select(None, performer)?;
         if transitions.is_empty() {
             let Some(event) = self.raised.pop_front() else { return Ok(None) };
@@ -166,7 +203,13 @@ impl Run<'_> {
         for child in &self.chart.states[state].children {
             let StateKind::History { deep } = self.kind(*child) else { continue };
             let mut position = self.position.borrow_mut();
-            let kept = |other: &usize| if deep { self.chart.is_leaf(*other) && self.chart.is_inside(*other, state) } else { self.chart.states[*other].parent == state };
+            let kept = |other: &usize| {
+                if deep {
+                    self.chart.is_leaf(*other) && self.chart.is_inside(*other, state)
+                } else {
+                    self.chart.states[*other].parent == state
+                }
+            };
             let remembered = position.active.iter().copied().filter(kept).collect();
             position.history.insert(*child, remembered);
         }
@@ -175,7 +218,13 @@ impl Run<'_> {
     /// `targets` with each history state replaced by where it leads.
     fn effective(&self, targets: &[usize]) -> Vec<usize> {
         let resolve = |target: &usize| match self.kind(*target) {
-            StateKind::History { .. } => self.position.borrow().history.get(target).cloned().unwrap_or_else(|| self.chart.default_of_history(*target)),
+            StateKind::History { .. } => self
+                .position
+                .borrow()
+                .history
+                .get(target)
+                .cloned()
+                .unwrap_or_else(|| self.chart.default_of_history(*target)),
             _ => vec![*target],
         };
         targets.iter().flat_map(resolve).collect()
@@ -185,19 +234,32 @@ impl Run<'_> {
     fn domain(&self, index: usize) -> Option<usize> {
         let Transition { source, targets, internal, .. } = &self.chart.transitions[index];
         let targets = Some(self.effective(targets)).filter(|targets| !targets.is_empty())?;
-        let holds_all = |state: &usize| self.kind(*state) != StateKind::Parallel && targets.iter().all(|target| self.chart.is_inside(*target, *state));
-        Some(internal.then_some(*source).into_iter().chain(self.chart.ancestors(*source)).find(holds_all).unwrap_or(ROOT))
+        let holds_all = |state: &usize| {
+            self.kind(*state) != StateKind::Parallel
+                && targets.iter().all(|target| self.chart.is_inside(*target, *state))
+        };
+        Some(
+            internal
+                .then_some(*source)
+                .into_iter()
+                .chain(self.chart.ancestors(*source))
+                .find(holds_all)
+                .unwrap_or(ROOT),
+        )
     }
 
     fn exit_set(&self, transitions: &[usize]) -> Vec<usize> {
         let domains: Vec<_> = transitions.iter().filter_map(|index| self.domain(*index)).collect();
-        let leaves = |state: &usize| domains.iter().any(|domain| self.chart.is_inside(*state, *domain));
+        let leaves =
+            |state: &usize| domains.iter().any(|domain| self.chart.is_inside(*state, *domain));
         self.position.borrow().active.iter().copied().filter(leaves).collect()
     }
 
     /// Adds `targets`, what lies below them, and what lies between them and `within`.
     fn add_targets(&self, targets: &[usize], within: usize, entry: &mut Entry) {
-        for history in targets.iter().filter(|target| matches!(self.kind(**target), StateKind::History { .. })) {
+        for history in
+            targets.iter().filter(|target| matches!(self.kind(**target), StateKind::History { .. }))
+        {
             if !self.position.borrow().history.contains_key(history) {
                 entry.defaults.push((self.chart.states[*history].parent, *history));
             }
@@ -205,7 +267,8 @@ impl Run<'_> {
         let targets = self.effective(targets);
         targets.iter().for_each(|target| self.add_descendants(*target, entry));
         for target in targets {
-            for ancestor in self.chart.ancestors(target).take_while(|ancestor| *ancestor != within) {
+            for ancestor in self.chart.ancestors(target).take_while(|ancestor| *ancestor != within)
+            {
                 entry.states.push(ancestor);
                 self.add_regions(ancestor, entry);
             }
@@ -227,8 +290,14 @@ impl Run<'_> {
     }
 
     fn add_regions(&self, state: usize, entry: &mut Entry) {
-        for region in self.chart.substates(state).filter(|_| self.kind(state) == StateKind::Parallel) {
-            if !entry.states.iter().any(|other| *other == region || self.chart.is_inside(*other, region)) {
+        for region in
+            self.chart.substates(state).filter(|_| self.kind(state) == StateKind::Parallel)
+        {
+            if !entry
+                .states
+                .iter()
+                .any(|other| *other == region || self.chart.is_inside(*other, region))
+            {
                 self.add_descendants(region, entry);
             }
         }
@@ -250,8 +319,13 @@ impl Run<'_> {
             if self.kind(state) == StateKind::Final {
                 let mut around = self.chart.ancestors(state).filter(|ancestor| *ancestor != ROOT);
                 let (parent, grandparent) = (around.next(), around.next());
-                let done = parent.into_iter().chain(grandparent.filter(|state| self.kind(*state) == StateKind::Parallel && self.is_done(*state)));
-                self.raised.extend(done.map(|state| format!("done.state.{}", self.chart.name(state))).collect::<Vec<_>>());
+                let done = parent.into_iter().chain(grandparent.filter(|state| {
+                    self.kind(*state) == StateKind::Parallel && self.is_done(*state)
+                }));
+                self.raised.extend(
+                    done.map(|state| format!("done.state.{}", self.chart.name(state)))
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         Ok(())
@@ -262,7 +336,10 @@ impl Run<'_> {
         let mut substates = self.chart.substates(state);
         match self.kind(state) {
             StateKind::Parallel => substates.all(|region| self.is_done(region)),
-            _ => substates.any(|child| self.kind(child) == StateKind::Final && self.position.borrow().active.contains(&child)),
+            _ => substates.any(|child| {
+                self.kind(child) == StateKind::Final
+                    && self.position.borrow().active.contains(&child)
+            }),
         }
     }
 }

@@ -42,8 +42,8 @@ pub(super) fn functions<'js>(
         let (scope, files) = (scope.clone(), files.clone());
         let function = move |ctx: Ctx<'js>, path: String| {
             if scope.blind.get() {
- return Err(scope.lack(&ctx, name));
- }
+                return Err(scope.lack(&ctx, name));
+            }
             let refused = |reason: String| Exception::throw_range(&ctx, &reason);
             let value = if name == "files" {
                 Value::List(
@@ -61,7 +61,8 @@ pub(super) fn functions<'js>(
                                 check: "json file".into(),
                                 message,
                                 expected: None,
-                                actual: Some(excerpt(&text)), state: None
+                                actual: Some(excerpt(&text)),
+                                state: None,
                             },
                         )
                     })?,

@@ -136,8 +136,14 @@ impl Script {
             vars: model.vars.iter().map(|(name, _)| name.value.clone()).collect(),
             observed: model.observe.iter().map(|(name, _)| name.value.clone()).collect(),
         };
-        let mut script =
-            Script { scope: Rc::default(), names, compiled: RefCell::default(), file_functions: None, started, context };
+        let mut script = Script {
+            scope: Rc::default(),
+            names,
+            compiled: RefCell::default(),
+            file_functions: None,
+            started,
+            context,
+        };
         model.vars.iter().try_for_each(|(name, _)| script.check_new_name(name, &[]))?;
         script
             .scope
@@ -145,7 +151,8 @@ impl Script {
             .replace(model.vars.iter().map(|(_, value)| Rc::new(value.value.clone())).collect());
         script.scope.old.replace(script.scope.vars.borrow().clone());
         script.file_functions = Some(script.context.with(|ctx| {
-            script.install(&ctx, model, files)
+            script
+                .install(&ctx, model, files)
                 .map(|functions| Persistent::save(&ctx, functions))
                 .expect("the built-in names can be defined")
         }));
@@ -153,7 +160,12 @@ impl Script {
         Ok(script)
     }
 
-    fn install<'js>(&self, ctx: &Ctx<'js>, model: &Model, files: &Rc<dyn Files>) -> rquickjs::Result<Object<'js>> {
+    fn install<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        model: &Model,
+        files: &Rc<dyn Files>,
+    ) -> rquickjs::Result<Object<'js>> {
         let functions = files::functions(ctx, &self.scope, files)?;
         // A variable may take one of these names, and then only `observe` has the function.
         for name in files::NAMES {
@@ -287,12 +299,22 @@ impl Script {
                     .hint("to compare, write `==`"));
             }
             self.names.check(&parsed, expr, role, parameters)?;
-            let function = self.compiled.borrow_mut().entry(key).or_insert(Persistent::save(&ctx, function)).clone();
- Ok(Code { expr: expr.clone(), role, function })
+            let function = self
+                .compiled
+                .borrow_mut()
+                .entry(key)
+                .or_insert(Persistent::save(&ctx, function))
+                .clone();
+            Ok(Code { expr: expr.clone(), role, function })
         })
     }
 
-    pub(crate) fn compile_if(&self, expr: &Option<Expr>, role: Role, parameters: &[&str]) -> Result<Option<Code>, ModelError> {
+    pub(crate) fn compile_if(
+        &self,
+        expr: &Option<Expr>,
+        role: Role,
+        parameters: &[&str],
+    ) -> Result<Option<Code>, ModelError> {
         expr.as_ref().map(|expr| self.compile(expr, role, parameters)).transpose()
     }
 
@@ -313,8 +335,8 @@ impl Script {
             return Err(Problem::Program(fault));
         }
         if scope.needs_program.take() {
- return Err(Problem::Unknown(slip.at(&code.expr)));
- }
+            return Err(Problem::Unknown(slip.at(&code.expr)));
+        }
         // The output is to blame only if the error changes once its gaps are filled.
         if let Some((gap, output)) =
             scope.gap.take().filter(|_| slip.absent).zip(scope.output.borrow().clone())

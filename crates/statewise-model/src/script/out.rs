@@ -53,7 +53,13 @@ impl Output {
     }
 
     pub(crate) fn fault(&self, check: &str, message: String) -> Fault {
-        Fault { check: check.into(), message, expected: None, actual: Some(excerpt(self.text())), state: None }
+        Fault {
+            check: check.into(),
+            message,
+            expected: None,
+            actual: Some(excerpt(self.text())),
+            state: None,
+        }
     }
 }
 

@@ -98,11 +98,16 @@ impl Scope {
     }
 
     /// Defines `inState` and `raise`, if there is a chart.
-    pub(super) fn install_chart<'js>(self: &Rc<Self>, ctx: &Ctx<'js>, chart: &Chart) -> rquickjs::Result<()> {
+    pub(super) fn install_chart<'js>(
+        self: &Rc<Self>,
+        ctx: &Ctx<'js>,
+        chart: &Chart,
+    ) -> rquickjs::Result<()> {
         if chart.is_empty() {
             return Ok(());
         }
-        let states: std::collections::HashMap<_, _> = chart.real_states().map(|state| (chart.name(state).to_owned(), state)).collect();
+        let states: std::collections::HashMap<_, _> =
+            chart.real_states().map(|state| (chart.name(state).to_owned(), state)).collect();
         let scope = self.clone();
         let in_state = move |ctx: Ctx<'js>, name: String| match states.get(&name) {
             Some(state) => Ok(scope.position.borrow().active.contains(state)),
@@ -110,7 +115,9 @@ impl Scope {
         };
         let scope = self.clone();
         let raise = move |ctx: Ctx<'js>, event: String| {
-            scope.acts.get().then(|| scope.raised.borrow_mut().push(event)).ok_or_else(|| Exception::throw_reference(&ctx, "only an action may raise an event"))
+            scope.acts.get().then(|| scope.raised.borrow_mut().push(event)).ok_or_else(|| {
+                Exception::throw_reference(&ctx, "only an action may raise an event")
+            })
         };
         ctx.globals().set("inState", Function::new(ctx.clone(), in_state)?)?;
         ctx.globals().set("raise", Function::new(ctx.clone(), raise)?)
@@ -165,7 +172,9 @@ impl Scope {
 
         let scope = self.clone();
         let seen = move |ctx: Ctx<'js>| {
- if scope.blind.get() { return Err(scope.lack(&ctx, "seen")); }
+            if scope.blind.get() {
+                return Err(scope.lack(&ctx, "seen"));
+            }
             scope.copy(&ctx, Key::Seen, || {
                 to_js(&ctx, &Value::Map(scope.seen.borrow().clone()), scope.freeze_of_copies())
             })

@@ -39,7 +39,7 @@ fn says(report: &str, line: usize, words: &str) {
 }
 
 fn render(text: &str, error: &ModelError) -> String {
-    Source { name: "chart".into(), text: text.into() }.render(error)
+    Source::new("chart".into(), text.into()).render(error)
 }
 
 /// A line for each variable, each state that is more than a name, and each transition.

@@ -16,7 +16,11 @@ thread_local! {
 /// The domain of `T`, or none once `T` stands too deep within itself.
 pub fn nested<T>(domain: impl FnOnce() -> Domain) -> Domain {
     let name = std::any::type_name::<T>();
-    if OPEN.with_borrow(|open| open.contains(&name) && (0..open.len()).filter(|index| open[..*index].contains(&open[*index])).count() >= MOST_REPEATS) {
+    if OPEN.with_borrow(|open| {
+        open.contains(&name)
+            && (0..open.len()).filter(|index| open[..*index].contains(&open[*index])).count()
+                >= MOST_REPEATS
+    }) {
         return Domain::empty();
     }
     OPEN.with_borrow_mut(|open| open.push(name));

@@ -3,8 +3,8 @@
 use super::{Draw, LONGEST};
 use crate::generate::Ranged;
 use statewise_engine::{Alphabet, Domain, Value};
-use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::marker::PhantomData;
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 use std::sync::Arc;
 use std::time::Duration;
@@ -124,13 +124,18 @@ impl Draw for Duration {
     fn from_value(value: &Value) -> Option<Self> {
         match value {
             Value::Float(seconds) => Some(from_seconds(*seconds)),
-            exact => <(u64, u32)>::from_value(exact).map(|(seconds, nanos)| Duration::new(seconds, nanos)),
+            exact => <(u64, u32)>::from_value(exact)
+                .map(|(seconds, nanos)| Duration::new(seconds, nanos)),
         }
     }
 
     fn to_value(&self) -> Value {
         let seconds = self.as_secs_f64();
-        if from_seconds(seconds) == *self { Value::Float(seconds) } else { (self.as_secs(), self.subsec_nanos()).to_value() }
+        if from_seconds(seconds) == *self {
+            Value::Float(seconds)
+        } else {
+            (self.as_secs(), self.subsec_nanos()).to_value()
+        }
     }
 
     fn to_rust(&self) -> String {
@@ -156,7 +161,11 @@ impl Ranged for Duration {
         let (low, high) = (min.as_secs_f64(), max.as_secs_f64());
         let low = if from_seconds(low) < min { low.next_up() } else { low };
         let high = if from_seconds(high) > max { high.next_down() } else { high };
-        if low > high && min <= max { Domain::OneOf([min.to_value()].into()) } else { Domain::Float(low, high) }
+        if low > high && min <= max {
+            Domain::OneOf([min.to_value()].into())
+        } else {
+            Domain::Float(low, high)
+        }
     }
 }
 
@@ -168,7 +177,11 @@ impl Ranged for char {
     fn between(start: Bound<&char>, end: Bound<&char>) -> Domain {
         let all = closed(start, |start| start, '\0')..=closed(end, |end| end, char::MAX);
         let chars: Vec<_> = all.filter(|c| (start, end).contains(c)).collect();
-        if chars.is_empty() { Domain::empty() } else { Domain::Text(Arc::new(Alphabet { chars: Some(chars), min: 1, max: 1 })) }
+        if chars.is_empty() {
+            Domain::empty()
+        } else {
+            Domain::Text(Arc::new(Alphabet { chars: Some(chars), min: 1, max: 1 }))
+        }
     }
 }
 

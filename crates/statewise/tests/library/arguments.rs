@@ -133,7 +133,7 @@ fn a_list_of_actions_meets_its_own_keys() {
 
 #[test]
 fn nothing_is_drawn_from_outside_its_source() {
- const LATE: Duration = Duration::new(1_700_000_000, 1_000_000);
+    const LATE: Duration = Duration::new(1_700_000_000, 1_000_000);
 
     #[derive(Default)]
     struct Bounds;
@@ -160,11 +160,15 @@ fn nothing_is_drawn_from_outside_its_source() {
         }
 
         #[op]
-        fn late(&self, #[from(LATE..LATE + Duration::from_nanos(900))] time: Duration, #[from([LATE])] exact: Duration) {
- assert!((LATE..LATE + Duration::from_nanos(900)).contains(&time) && exact == LATE);
- }
+        fn late(
+            &self,
+            #[from(LATE..LATE + Duration::from_nanos(900))] time: Duration,
+            #[from([LATE])] exact: Duration,
+        ) {
+            assert!((LATE..LATE + Duration::from_nanos(900)).contains(&time) && exact == LATE);
+        }
 
- #[op]
+        #[op]
         fn times(
             &self,
             #[from(Duration::from_micros(1)..Duration::from_micros(5))] time: Duration,

@@ -320,5 +320,8 @@ fn a_guard_that_hangs_is_reported() {
         #[op(when = { std::thread::sleep(Duration::from_secs(30)); true })]
         fn go(&self) {}
     }
-    assert!(matches!(Check::<Slow>::new().timeout(Duration::from_millis(300)).run().ending, Ending::Broken(..)));
+    assert!(matches!(
+        Check::<Slow>::new().timeout(Duration::from_millis(300)).run().ending,
+        Ending::Broken(..)
+    ));
 }

@@ -82,7 +82,10 @@ fn against<M: Machine + 'static>(chart: &str) -> Outcome {
 #[test]
 fn exactly_one_of_a_group_must_hold() {
     assert_eq!(run::<Tank<0>>().verdict(), Verdict::Passed);
-    assert_eq!([failure::<Tank<1>>().fault.check, failure::<Tank<2>>().fault.check], ["overlap", "gap"]);
+    assert_eq!(
+        [failure::<Tank<1>>().fault.check, failure::<Tank<2>>().fault.check],
+        ["overlap", "gap"]
+    );
     pastes!(Tank<2>, {
         let mut machine = Tank::<2>::default();
         machine.fill(2);
@@ -94,7 +97,10 @@ fn exactly_one_of_a_group_must_hold() {
 #[test]
 fn guards_read_the_measures_and_the_arguments() {
     let outcome = against::<Tank<0>>(CHART);
-    assert_eq!((outcome.verdict(), outcome.coverage.unwrap().gaps()), (Verdict::Passed, [vec![], vec![]]));
+    assert_eq!(
+        (outcome.verdict(), outcome.coverage.unwrap().gaps()),
+        (Verdict::Passed, [vec![], vec![]])
+    );
     // Only the chart can tell that this one is wrong.
     assert_eq!(run::<Tank<3>>().verdict(), Verdict::Passed);
     let outcome = against::<Tank<3>>(CHART);
@@ -110,7 +116,11 @@ fn names_that_the_two_do_not_share_are_all_reported_before_any_step() {
         other => panic!("{other:?}"),
     };
     let text = error(&CHART.replace("drain", "drian").replace("BrimFull", "Full"));
-    for part in ["no state for the predicate `brim_full`", "no `#[state]` for `Full`", "no `#[op]` called `drian`"] {
+    for part in [
+        "no state for the predicate `brim_full`",
+        "no `#[state]` for `Full`",
+        "no `#[op]` called `drian`",
+    ] {
         assert!(text.contains(part), "{text}");
     }
     assert!(error(&CHART.replace("level", "levle")).contains("the measures, which are: level"));
@@ -119,7 +129,12 @@ fn names_that_the_two_do_not_share_are_all_reported_before_any_step() {
 #[test]
 fn what_was_observed_is_a_start_for_a_design() {
     let observed = run::<Tank<0>>().coverage.unwrap().observed_mermaid();
-    for line in ["[*] --> empty\n", "half_full --> brim_full : fill\n", " --\n", "lid_on --> lid_off : lid\n"] {
+    for line in [
+        "[*] --> empty\n",
+        "half_full --> brim_full : fill\n",
+        " --\n",
+        "lid_on --> lid_off : lid\n",
+    ] {
         assert!(observed.contains(line), "{observed}");
     }
     assert!(!observed.contains("empty --> brim_full"));

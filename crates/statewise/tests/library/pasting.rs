@@ -4,10 +4,7 @@ use crate::failure;
 
 /// `code` without spaces and comments.
 pub fn squeezed(code: &str) -> String {
-    code.lines()
-        .flat_map(|line| line.split("// ").next())
-        .flat_map(str::split_whitespace)
-        .collect()
+    code.lines().flat_map(|line| line.split("// ").next()).flat_map(str::split_whitespace).collect()
 }
 
 /// The failure of `machine` is printed as just this code, which is compiled here and panics.

@@ -141,5 +141,10 @@ fn child_caches() {
 #[test]
 fn invariants_that_the_failure_needs_are_pasted_after_every_step() {
     let (_, text) = child("child_caches", tempfile::tempdir().unwrap().path(), &[]);
-    assert!(text.contains("    assert!(machine.agrees());\n    machine.set(1); assert!(machine.agrees());\n"), "{text}");
+    assert!(
+        text.contains(
+            "    assert!(machine.agrees());\n    machine.set(1); assert!(machine.agrees());\n"
+        ),
+        "{text}"
+    );
 }

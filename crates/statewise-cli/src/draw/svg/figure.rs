@@ -86,12 +86,6 @@ impl Figure {
         figure
     }
 
-    /// A picture of nothing but `message`.
-    pub fn notice(message: String) -> Figure {
-        let listing = Text::new(&[message], IN_A_BOX);
-        Figure { nodes: vec![Node { listing, ..Node::default() }], links: Vec::new() }
-    }
-
     /// `node` and all that are around it, from the root inwards.
     pub fn lineage(&self, node: usize) -> Vec<usize> {
         let outwards = |node: &usize| (*node != ROOT).then(|| self.nodes[*node].parent);

@@ -17,19 +17,19 @@ use std::collections::HashSet;
 
 /// The most states and arrows, together, that a picture may have. Nobody could read a larger one,
 /// and the work can grow with the product of the two.
-pub const MOST_STATES_AND_ARROWS: usize = 2_500;
+const MOST_STATES_AND_ARROWS: usize = 2_500;
 
-/// A picture that needs no other file. That of a chart which [`is_too_large`] only says so.
-pub fn svg(chart: &Chart) -> String {
-    let figure = match is_too_large(chart) {
-        Some(reason) => Figure::notice(reason),
-        None => Figure::of(chart),
-    };
-    paint::paint(&figure, &layout::layout(&figure))
+/// A picture that needs no other file, or the reason why there is none.
+pub fn svg(chart: &Chart) -> Result<String, String> {
+    if let Some(reason) = is_too_large(chart) {
+        return Err(reason);
+    }
+    let figure = Figure::of(chart);
+    Ok(paint::paint(&figure, &layout::layout(&figure)))
 }
 
 /// Why `chart` cannot be drawn as SVG, if it cannot.
-pub fn is_too_large(chart: &Chart) -> Option<String> {
+fn is_too_large(chart: &Chart) -> Option<String> {
     let routes: HashSet<_> = chart
         .transitions
         .iter()

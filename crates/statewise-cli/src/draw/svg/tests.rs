@@ -160,7 +160,7 @@ fn each_check_can_fail() {
 #[test]
 fn every_state_and_transition_has_a_group() {
     for chart in [player(), random(1, 20, true), Chart::default()] {
-        let svg = svg(&chart);
+        let svg = svg(&chart).unwrap();
         assert_eq!(indices(&svg, "data-state"), Vec::from_iter(0..chart.states.len()));
         assert_eq!(indices(&svg, "data-transitions"), Vec::from_iter(0..chart.transitions.len()));
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
@@ -169,7 +169,7 @@ fn every_state_and_transition_has_a_group() {
 
 #[test]
 fn transitions_share_an_edge_and_loops_are_listed() {
-    let svg = svg(&player());
+    let svg = svg(&player()).unwrap();
     assert!(svg.contains("class=\"edge\" data-transitions=\"6 7\"><title>• stop\n• eject</title>"));
     assert!(svg.contains("data-transitions=\"8\"><title>Playing\nentry / charge -= 1\n↻ skip<"));
     assert!(svg.contains(">play → \"ok\"</text>") && svg.contains(">holds !power</text>"));
@@ -180,7 +180,7 @@ fn long_text_is_cut_but_whole_in_the_title() {
     let (mut chart, guard) = (mealy(2, 40), "é中".repeat(200));
     connect(&mut chart, 1, "go", &[2]).when = Some(written(&guard));
     chart.transitions.reverse();
-    let svg = svg(&chart);
+    let svg = svg(&chart).unwrap();
     assert!(svg.contains(&format!("<title>• go [{guard}]\n")));
     assert!(svg.contains("…</text>") && svg.contains(" more</text>"));
     assert!(layout(&Figure::of(&chart)).nodes[ROOT].size.width < 600.0);
@@ -190,7 +190,7 @@ fn long_text_is_cut_but_whole_in_the_title() {
 fn text_stays_text() {
     let elements = ["svg", "g", "title", "text", "rect", "path", "ellipse"];
     for text in AWKWARD {
-        let svg = svg(&saying(text));
+        let svg = svg(&saying(text)).unwrap();
         for tag in svg.split('<').skip(1) {
             let name = tag.trim_start_matches('/').split([' ', '>']).next();
             assert!(elements.map(Some).contains(&name) && tag.matches('>').count() == 1, "{tag}");
@@ -226,6 +226,5 @@ fn a_chart_that_is_too_large_is_refused() {
     }
     assert_eq!(is_too_large(&chart), None, "loops and shared arrows take no room");
     connect(&mut chart, 2, "back", &[1]);
-    assert!(is_too_large(&chart).is_some_and(|why| why.contains("2,499 states and 2 arrows")));
-    assert!(svg(&chart).contains(">the chart has 2,499 states"));
+    assert!(svg(&chart).is_err_and(|why| why.contains("2,499 states and 2 arrows")));
 }

@@ -56,21 +56,39 @@ impl Oracle {
             }
             let statuses = oracle.accepted_statuses(op, args, &chosen)?.concat();
             oracle.simulate_effect(op, args, &chosen)?;
-            let outputs = oracle.outputs(op, &chosen).map(|output| oracle.script.run(output, args)).collect::<Result<_, _>>()?;
-            Ok(Some(Taken { statuses, outputs, expects: oracle.expects(op, &chosen).cloned().collect(), chosen }))
+            let outputs = oracle
+                .outputs(op, &chosen)
+                .map(|output| oracle.script.run(output, args))
+                .collect::<Result<_, _>>()?;
+            Ok(Some(Taken {
+                statuses,
+                outputs,
+                expects: oracle.expects(op, &chosen).cloned().collect(),
+                chosen,
+            }))
         };
         attempt(self).map_err(|problem| self.trouble(problem))
     }
 
     fn active_names(&self) -> BTreeSet<&str> {
-        self.script.scope.position.borrow().active.iter().map(|state| self.model.chart.name(*state)).collect()
+        self.script
+            .scope
+            .position
+            .borrow()
+            .active
+            .iter()
+            .map(|state| self.model.chart.name(*state))
+            .collect()
     }
 
     /// Gives the variables that `other` has too its values, where `wanted` says so of its index there.
     fn adopt_vars(&self, other: &Oracle, wanted: impl Fn(usize) -> bool) {
-        for (index, name) in other.script.var_names().iter().enumerate().filter(|(index, _)| wanted(*index)) {
+        for (index, name) in
+            other.script.var_names().iter().enumerate().filter(|(index, _)| wanted(*index))
+        {
             if let Some(own) = self.script.var_names().iter().position(|own| own == name) {
-                self.script.scope.vars.borrow_mut()[own] = other.script.scope.vars.borrow()[index].clone();
+                self.script.scope.vars.borrow_mut()[own] =
+                    other.script.scope.vars.borrow()[index].clone();
             }
         }
     }
@@ -85,38 +103,83 @@ struct Pair {
 impl Pair {
     /// The child's active states, as far as the parent has them.
     fn projection(&self) -> BTreeSet<&str> {
-        self.child.active_names().into_iter().filter(|name| self.parent.model.chart.find(name).is_some()).collect()
+        self.child
+            .active_names()
+            .into_iter()
+            .filter(|name| self.parent.model.chart.find(name).is_some())
+            .collect()
     }
 
     /// The first rule that the current states break, if any.
     fn compare_states(&mut self, place: &Place) -> Option<Finding> {
         if self.projection() != self.parent.active_names() {
-            let [ours, theirs] = [&self.child, &self.parent].map(|oracle| oracle.design_state().unwrap_or("no state".into()));
-            return Some(breach(KEEPS_TARGETS, place, format!("the parent is then in `{theirs}`, and the child in `{ours}`")));
+            let [ours, theirs] = [&self.child, &self.parent]
+                .map(|oracle| oracle.design_state().unwrap_or("no state".into()));
+            return Some(breach(
+                KEEPS_TARGETS,
+                place,
+                format!("the parent is then in `{theirs}`, and the child in `{ours}`"),
+            ));
         }
         let own = self.parent.save();
         self.parent.adopt_vars(&self.child, |_| true);
         let mut invariants = self.parent.model.invariants.iter().zip(&self.parent.invariants);
-        let broken = invariants.find(|(_, code)| matches!(self.parent.script.holds(code, &[]), Ok(false)));
-        let found = broken.map(|((name, _), _)| breach(KEEPS_INVARIANTS, &name.place, format!("the child breaks the invariant `{}`", name.value)));
+        let broken =
+            invariants.find(|(_, code)| matches!(self.parent.script.holds(code, &[]), Ok(false)));
+        let found = broken.map(|((name, _), _)| {
+            breach(
+                KEEPS_INVARIANTS,
+                &name.place,
+                format!("the child breaks the invariant `{}`", name.value),
+            )
+        });
         self.parent.restore(&own);
         found
     }
 
-    fn compare_promises(&mut self, name: &str, args: &[Value], ours: &Taken, theirs: &Taken) -> Option<String> {
+    fn compare_promises(
+        &mut self,
+        name: &str,
+        args: &[Value],
+        ours: &Taken,
+        theirs: &Taken,
+    ) -> Option<String> {
         let any = Value::from("any");
-        if let Some(status) = ours.statuses.iter().find(|status| !theirs.statuses.contains(&any) && !theirs.statuses.contains(status)) {
-            return Some(format!("the child's `{name}` may end with status {status}, and the parent's may not"));
+        if let Some(status) = ours
+            .statuses
+            .iter()
+            .find(|status| !theirs.statuses.contains(&any) && !theirs.statuses.contains(status))
+        {
+            return Some(format!(
+                "the child's `{name}` may end with status {status}, and the parent's may not"
+            ));
         }
-        if let Some(output) = theirs.outputs.iter().find(|output| !ours.outputs.iter().any(|own| same(own, output))) {
-            return Some(format!("the parent's `{name}` gives {output}, and the child's {}", ours.outputs.first().map_or("anything".into(), Value::to_string)));
+        if let Some(output) =
+            theirs.outputs.iter().find(|output| !ours.outputs.iter().any(|own| same(own, output)))
+        {
+            return Some(format!(
+                "the parent's `{name}` gives {output}, and the child's {}",
+                ours.outputs.first().map_or("anything".into(), Value::to_string)
+            ));
         }
         for expect in &theirs.expects {
             let text = expect.expr.value.trim();
-            let repeats = |own: &Code| own.expr.value.trim() == text || !own.expr.value.contains(['|', '?']) && own.expr.value.split("&&").any(|part| part.trim() == text);
+            let repeats = |own: &Code| {
+                own.expr.value.trim() == text
+                    || !own.expr.value.contains(['|', '?'])
+                        && own.expr.value.split("&&").any(|part| part.trim() == text)
+            };
             let by_output = ours.outputs.first().and_then(|output| {
-                let status = if let [Value::Int(status)] = ours.statuses[..] { status as i32 } else { return None };
-                self.parent.script.scope.output.replace(Some(Rc::new(Output { status, stdout: crate::template::spell(output), ..Output::default() })));
+                let status = if let [Value::Int(status)] = ours.statuses[..] {
+                    status as i32
+                } else {
+                    return None;
+                };
+                self.parent.script.scope.output.replace(Some(Rc::new(Output {
+                    status,
+                    stdout: crate::template::spell(output),
+                    ..Output::default()
+                })));
                 let holds = self.parent.script.holds(expect, args);
                 self.parent.script.scope.output.take();
                 holds.ok()
@@ -124,7 +187,9 @@ impl Pair {
             match by_output {
                 Some(true) => {}
                 None if ours.expects.iter().any(repeats) => {}
-                None if !ours.expects.is_empty() || !ours.outputs.is_empty() => self.walked.bounds.extend([Bound::Incomparable(name.to_owned())]),
+                None if !ours.expects.is_empty() || !ours.outputs.is_empty() => {
+                    self.walked.bounds.extend([Bound::Incomparable(name.to_owned())])
+                }
                 _ => return Some(format!("the child's `{name}` does not promise `{text}`")),
             }
         }
@@ -132,17 +197,32 @@ impl Pair {
     }
 
     /// Takes one of the child's inputs in both. Returns whether to go on from there, or the breach.
-    fn step(&mut self, (op, args): &Input, inherited: Option<usize>) -> Result<Result<bool, Finding>, Trouble> {
+    fn step(
+        &mut self,
+        (op, args): &Input,
+        inherited: Option<usize>,
+    ) -> Result<Result<bool, Finding>, Trouble> {
         let before = self.child.script.scope.vars.borrow().clone();
         let start = self.parent.save();
         let theirs = inherited.map(|op| self.parent.attempt(op, args)).transpose()?.flatten();
-        let (model, name) = (self.parent.model.clone(), self.child.model.ops[*op].name.value.clone());
+        let (model, name) =
+            (self.parent.model.clone(), self.child.model.ops[*op].name.value.clone());
         let transition = theirs.as_ref().and_then(|taken| taken.chosen.first());
-        let place = transition.map(|index| &model.chart.transitions[*index].place).or(inherited.map(|op| &model.ops[op].name.place)).unwrap_or(&crate::NOWHERE);
-        let state = self.child.design_state().map_or(String::new(), |state| format!(" in `{state}`"));
+        let place = transition
+            .map(|index| &model.chart.transitions[*index].place)
+            .or(inherited.map(|op| &model.ops[op].name.place))
+            .unwrap_or(&crate::NOWHERE);
+        let state =
+            self.child.design_state().map_or(String::new(), |state| format!(" in `{state}`"));
         match (self.child.attempt(*op, args)?, &theirs) {
             (None, None) => return Ok(Ok(false)),
-            (None, Some(_)) => return Ok(Err(breach(WEAKENS_GUARDS, place, format!("the parent allows this `{name}`, and the child{state} does not")))),
+            (None, Some(_)) => {
+                return Ok(Err(breach(
+                    WEAKENS_GUARDS,
+                    place,
+                    format!("the parent allows this `{name}`, and the child{state} does not"),
+                )));
+            }
             (Some(ours), Some(theirs)) => {
                 if let Some(message) = self.compare_promises(&name, args, &ours, theirs) {
                     return Ok(Err(breach(KEEPS_PROMISES, place, message)));
@@ -151,8 +231,14 @@ impl Pair {
             // The parent says nothing of this step, so it is taken to be wherever the child has gone.
             (Some(_), None) => {
                 self.parent.restore(&start);
-                self.parent.adopt_vars(&self.child, |index| self.child.script.scope.vars.borrow()[index] != before[index]);
-                let mut active: Vec<_> = self.projection().into_iter().filter_map(|name| model.chart.find(name)).collect();
+                self.parent.adopt_vars(&self.child, |index| {
+                    self.child.script.scope.vars.borrow()[index] != before[index]
+                });
+                let mut active: Vec<_> = self
+                    .projection()
+                    .into_iter()
+                    .filter_map(|name| model.chart.find(name))
+                    .collect();
                 self.parent.charted.layout.sort(&mut active);
                 self.parent.script.scope.position.borrow_mut().active = active;
             }
@@ -161,8 +247,15 @@ impl Pair {
     }
 
     fn note(&mut self, mut found: Finding, inputs: impl FnOnce() -> Vec<Input>) {
-        if !self.walked.breaches.iter().any(|known| (known.kind, known.error.place()) == (found.kind, found.error.place())) {
-            found.witness = Some(inputs().iter().map(|(op, args)| self.child.signature().step(*op, args)).collect());
+        if !self
+            .walked
+            .breaches
+            .iter()
+            .any(|known| (known.kind, known.error.place()) == (found.kind, found.error.place()))
+        {
+            found.witness = Some(
+                inputs().iter().map(|(op, args)| self.child.signature().step(*op, args)).collect(),
+            );
             self.walked.breaches.push(found);
         }
     }
@@ -180,9 +273,15 @@ impl Pair {
 }
 
 pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, String> {
-    let oracle = |model: &Arc<Model>| Oracle::new(model.clone(), Rc::new(NoFiles)).inspect(|oracle| oracle.script.scope.blind.set(true)).map_err(|error| model.source.render(&error));
-    let mut pair = Pair { child: oracle(child)?, parent: oracle(parent)?, walked: Walked::default() };
-    let start = |oracle: &mut Oracle| oracle.simulate_reset().map_err(|problem| oracle.trouble(problem));
+    let oracle = |model: &Arc<Model>| {
+        Oracle::new(model.clone(), Rc::new(NoFiles))
+            .inspect(|oracle| oracle.script.scope.blind.set(true))
+            .map_err(|error| model.source.render(&error))
+    };
+    let mut pair =
+        Pair { child: oracle(child)?, parent: oracle(parent)?, walked: Walked::default() };
+    let start =
+        |oracle: &mut Oracle| oracle.simulate_reset().map_err(|problem| oracle.trouble(problem));
     let started = start(&mut pair.child).and_then(|()| start(&mut pair.parent));
     if pair.absorb("setup", started)?.is_none() {
         return Ok(pair.walked);
@@ -206,16 +305,23 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
         };
         for (op, own) in child.ops.iter().enumerate().filter(|(_, op)| !child.is_only_setup(op)) {
             let name = &own.name.value;
-            let inherited = parent.ops.iter().position(|other| other.name.value == *name && arg_names(other) == arg_names(own));
+            let inherited = parent
+                .ops
+                .iter()
+                .position(|other| other.name.value == *name && arg_names(other) == arg_names(own));
             restore(&mut pair);
             let mut rows = Vec::new();
             for side in [(true, Some(op)), (false, inherited)] {
                 let (is_child, Some(op)) = side else { continue };
                 let oracle = if is_child { &pair.child } else { &pair.parent };
-                let listed = oracle.enabled_inputs(op, &relevance, &landmarks).map_err(|problem| oracle.trouble(problem));
+                let listed = oracle
+                    .enabled_inputs(op, &relevance, &landmarks)
+                    .map_err(|problem| oracle.trouble(problem));
                 let (listed, complete) = pair.absorb(name, listed)?.unwrap_or((Vec::new(), true));
                 pair.walked.bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
-                rows.extend(listed.into_iter().filter(|row| !rows.contains(row)).collect::<Vec<_>>());
+                rows.extend(
+                    listed.into_iter().filter(|row| !rows.contains(row)).collect::<Vec<_>>(),
+                );
             }
             for input in rows.into_iter().map(|args| (op, args)) {
                 restore(&mut pair);

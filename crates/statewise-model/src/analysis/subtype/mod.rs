@@ -47,17 +47,30 @@ pub fn compare(child: &Model, parent: &Model) -> Result<Kinship, String> {
     for breach in &mut breaches {
         // The first step on which the two part ways at that place shows it.
         let same_place = |other: &&Finding| other.error.place() == breach.error.place();
-        breach.witness = walked.breaches.iter().find(same_place).or(walked.breaches.first()).and_then(|other| other.witness.clone());
+        breach.witness = walked
+            .breaches
+            .iter()
+            .find(same_place)
+            .or(walked.breaches.first())
+            .and_then(|other| other.witness.clone());
     }
-    let explained = |found: &Finding| breaches.iter().any(|breach| breach.error.place() == found.error.place());
-    breaches.extend(walked.breaches.iter().filter(|found| !explained(found)).cloned().collect::<Vec<_>>());
+    let explained =
+        |found: &Finding| breaches.iter().any(|breach| breach.error.place() == found.error.place());
+    breaches.extend(
+        walked.breaches.iter().filter(|found| !explained(found)).cloned().collect::<Vec<_>>(),
+    );
     breaches.sort_by_key(|breach| breach.kind == WEAKENS_GUARDS);
     let relation = match breaches.first() {
         None => Relation::Subtype,
         Some(gravest) if gravest.kind == WEAKENS_GUARDS => Relation::Specialisation,
         Some(_) => Relation::Neither,
     };
-    Ok(Kinship { relation, breaches, states: walked.states, bounds: walked.bounds.into_iter().collect() })
+    Ok(Kinship {
+        relation,
+        breaches,
+        states: walked.states,
+        bounds: walked.bounds.into_iter().collect(),
+    })
 }
 
 fn breach(rule: &'static str, place: &crate::Place, message: String) -> Finding {

@@ -11,55 +11,101 @@ pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
         let name = &op.name.value;
         let message = match child.ops.iter().find(|other| other.name.value == *name) {
             None => format!("the child has no operation `{name}`"),
-            Some(other) if arg_names(other) != arg_names(op) => format!("the child's `{name}` has other arguments"),
+            Some(other) if arg_names(other) != arg_names(op) => {
+                format!("the child's `{name}` has other arguments")
+            }
             Some(_) => continue,
         };
         found.push(breach(DELETES_NOTHING, &op.name.place, message));
     }
     let (ours, theirs) = (&child.chart, &parent.chart);
-    let twin = |state: usize| if state == ROOT { Some(ROOT) } else { ours.find(theirs.name(state)) };
+    let twin =
+        |state: usize| if state == ROOT { Some(ROOT) } else { ours.find(theirs.name(state)) };
     for state in theirs.real_states() {
         let (name, outer) = (&theirs.states[state].name, theirs.states[state].parent);
         match (twin(state), twin(outer)) {
-            (None, _) => found.push(breach(DELETES_NOTHING, &name.place, format!("the child has no state `{}`", name.value))),
+            (None, _) => found.push(breach(
+                DELETES_NOTHING,
+                &name.place,
+                format!("the child has no state `{}`", name.value),
+            )),
             (Some(inner), Some(around)) if !ours.is_inside(inner, around) => {
-                found.push(breach(ADDS_STATES, &name.place, format!("the child has moved `{}` out of `{}`", name.value, theirs.name(outer))));
+                found.push(breach(
+                    ADDS_STATES,
+                    &name.place,
+                    format!("the child has moved `{}` out of `{}`", name.value, theirs.name(outer)),
+                ));
             }
             _ => {}
         }
     }
     for (index, transition) in theirs.transitions.iter().enumerate() {
-        let twins = (twin(transition.source), transition.targets.iter().map(|target| twin(*target)).collect::<Option<Vec<_>>>());
-        if let (Some(source), Some(targets)) = twins && !ours.transitions.iter().any(|own| stands_for(ours, own, transition, source, &targets)) {
-            found.push(breach(DELETES_NOTHING, &transition.place, format!("the child has no transition for `{}`", theirs.describe(index))));
+        let twins = (
+            twin(transition.source),
+            transition.targets.iter().map(|target| twin(*target)).collect::<Option<Vec<_>>>(),
+        );
+        if let (Some(source), Some(targets)) = twins
+            && !ours
+                .transitions
+                .iter()
+                .any(|own| stands_for(ours, own, transition, source, &targets))
+        {
+            found.push(breach(
+                DELETES_NOTHING,
+                &transition.place,
+                format!("the child has no transition for `{}`", theirs.describe(index)),
+            ));
         }
     }
     for state in ours.real_states().filter(|state| is_intruder(ours, theirs, *state)) {
-        let message = format!("the child adds `{}` beside the parent's states, and not within or concurrent with them", ours.name(state));
+        let message = format!(
+            "the child adds `{}` beside the parent's states, and not within or concurrent with them",
+            ours.name(state)
+        );
         found.push(breach(ADDS_STATES, &crate::NOWHERE, message));
     }
     found
 }
 
 /// Whether the child's transition `own` can do what `inherited` does, from `source` to `targets` in the child's chart.
-fn stands_for(chart: &Chart, own: &Transition, inherited: &Transition, source: usize, targets: &[usize]) -> bool {
+fn stands_for(
+    chart: &Chart,
+    own: &Transition,
+    inherited: &Transition,
+    source: usize,
+    targets: &[usize],
+) -> bool {
     let within = |state: usize, outer: usize| state == outer || chart.is_inside(state, outer);
     let triggered = match &inherited.events[..] {
         [] => own.events.is_empty(),
-        events => events.iter().any(|event| own.is_triggered_by(Some(event.value.trim_end_matches(".*")))),
+        events => {
+            events.iter().any(|event| own.is_triggered_by(Some(event.value.trim_end_matches(".*"))))
+        }
     };
     let stays = [source];
     let wanted = if targets.is_empty() { &stays[..] } else { targets };
     // It may get there by way of eventless transitions, or by default entry.
-    let passes_through = |state: &usize| chart.transitions.iter().any(|next| next.events.is_empty() && within(*state, next.source));
-    let reached = if own.targets.is_empty() { std::slice::from_ref(&own.source) } else { &own.targets };
+    let passes_through = |state: &usize| {
+        chart.transitions.iter().any(|next| next.events.is_empty() && within(*state, next.source))
+    };
+    let reached =
+        if own.targets.is_empty() { std::slice::from_ref(&own.source) } else { &own.targets };
     let related = |a: usize, b: usize| within(a, b) || within(b, a);
-    triggered && related(own.source, source) && reached.iter().any(|state| passes_through(state) || wanted.iter().any(|target| related(*state, *target)))
+    triggered
+        && related(own.source, source)
+        && reached.iter().any(|state| {
+            passes_through(state) || wanted.iter().any(|target| related(*state, *target))
+        })
 }
 
 /// Whether `state` is new in the child, and an alternative to states of the parent.
 fn is_intruder(ours: &Chart, theirs: &Chart, state: usize) -> bool {
-    let holds_inherited = |outer: usize| theirs.real_states().filter_map(|state| ours.find(theirs.name(state))).any(|twin| twin == outer || ours.is_inside(twin, outer));
+    let holds_inherited = |outer: usize| {
+        theirs
+            .real_states()
+            .filter_map(|state| ours.find(theirs.name(state)))
+            .any(|twin| twin == outer || ours.is_inside(twin, outer))
+    };
     let outer = ours.states[state].parent;
     !holds_inherited(state)
         && ours.states[state].kind != StateKind::Choice

@@ -1,0 +1,52 @@
+use crate::arguments::{Draw, Picture};
+use crate::file::ModelFile;
+use crate::{Exit, draw, terminal};
+use clap::ValueEnum;
+use std::path::Path;
+
+pub fn draw(arguments: &Draw) -> Result<Exit, String> {
+    let file = ModelFile::load(&arguments.model, None)?;
+    let chart = &file.model.chart;
+    if chart.states.len() == 1 {
+        return Err(format!("{} has no `states` and no `chart` to draw", file.name));
+    }
+    let output = arguments.output.as_deref();
+    let picture = match arguments.format.map_or_else(|| format_of(output), Ok)? {
+        Picture::Svg => draw::svg(chart).map_err(|reason| format!("{reason}; use --format dot"))?,
+        Picture::Mermaid => draw::mermaid(chart),
+        Picture::Dot => draw::dot(chart),
+    };
+    match output {
+        None => terminal::print(picture.trim_end()),
+        Some(path) => {
+            let is_input = |real| {
+                file.paths.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real))
+            };
+            if path.canonicalize().is_ok_and(is_input) {
+                return Err(format!(
+                    "{} is what is drawn, and was left as it is; give another name",
+                    path.display()
+                ));
+            }
+            std::fs::write(path, picture)
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        }
+    }
+    for refusal in &chart.unsupported {
+        let place = file
+            .model
+            .source
+            .locate(refusal)
+            .map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
+        terminal::warn(&format!("{place}{}; the picture may leave it out", refusal.message()));
+    }
+    Ok(Exit::Passed)
+}
+
+fn format_of(output: Option<&Path>) -> Result<Picture, String> {
+    let Some(extension) = output.and_then(Path::extension) else { return Ok(Picture::Svg) };
+    let extension = extension.to_string_lossy();
+    Picture::from_str(&extension, true).map_err(|_| {
+        format!("there is no format for `.{extension}`; use .svg, .mmd or .dot, or give --format")
+    })
+}
