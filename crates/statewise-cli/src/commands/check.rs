@@ -89,15 +89,11 @@ fn render(result: &CheckResult) -> String {
                 report::steps(&steps.iter().map(ToString::to_string).collect::<Vec<_>>())
             ),
         };
-        format!(
-            "{place}{label}{}: {}{witness}",
-            if result.relation.is_some() {
-                format!("the rule that {} is broken", remark.kind)
-            } else {
-                remark.kind.clone()
-            },
-            remark.message
-        )
+        let Remark { kind, message, .. } = remark;
+        match result.relation {
+            Some(_) => format!("{place}{message}\n  It breaks the rule that {kind}.{witness}"),
+            None => format!("{place}{label}{kind}: {message}{witness}"),
+        }
     };
     let mut blocks: Vec<_> = result.mistakes.iter().map(|remark| describe(remark, "")).collect();
     blocks.extend(

@@ -102,10 +102,10 @@ fn size(calls: &[Call]) -> (usize, usize, Vec<u128>) {
     (calls.len(), ranks.len(), ranks)
 }
 
-/// Extends the hash of a prefix by a step. A thing with an origin counts as that, since its value may drift.
-fn extend(prefix: u64, op: usize, args: &[Value]) -> u64 {
+/// Extends the hash of a prefix by a step. If values `drift`, a thing with an origin counts as that.
+fn extend(prefix: u64, op: usize, args: &[Value], drift: bool) -> u64 {
     args.iter().fold(mix(prefix, op as u64), |hash, arg| match arg.choice() {
-        Some(choice) if choice.origin.is_some() => mix(hash, hash_of(&choice)),
+        Some(choice) if drift && choice.origin.is_some() => mix(hash, hash_of(&choice)),
         choice => mix(hash, hash_of(&(arg, choice))),
     })
 }
@@ -211,7 +211,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         let (mut key, mut length, mut verdict) = (0, 0, Some(Verdict::Passes));
         for call in candidate {
             let Some(args) = relink(call, &placed) else { continue };
-            key = extend(key, call.op, &args);
+            key = extend(key, call.op, &args, self.runner.drifts);
             placed[call.id] = Some(length);
             length += 1;
             if verdict.is_some() {
@@ -258,7 +258,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             }
             let args = self.runner.trail.pending().to_vec();
             result = self.runner.apply(call.op);
-            key = extend(key, call.op, &args);
+            key = extend(key, call.op, &args, self.runner.drifts);
             self.note(key, &result);
             placed[call.id] = Some(executed.len());
             executed.push(Call {
