@@ -1,0 +1,54 @@
+//! What passing a suite proves.
+
+use std::fmt;
+
+/// What is known of an implementation that passes every test of a suite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guarantee {
+    /// It answers every sequence that the machine defines as the machine does, provided that it is
+    /// deterministic, resets reliably, and has at most `implementation_states` states.
+    Complete {
+        /// The states of the minimised machine.
+        model_states: usize,
+        /// `model_states` and the extra states together.
+        implementation_states: usize,
+        /// Whether some inputs are undefined. They are never sent, and nothing is proved of them.
+        partial: bool,
+    },
+    /// The suite is not complete. The machine is partial, and has states that no sequence defined
+    /// in both can separate, so an implementation may merge them and hide a fault in the state that
+    /// it saves. Every transition of the minimised machine was taken, and its target was checked
+    /// against the states from which it can be separated.
+    Incomplete {
+        /// Two such states, numbered as in the machine that was given.
+        inseparable: (usize, usize),
+    },
+    /// Every reachable transition was taken once or more, and gave the right output. Nothing is
+    /// proved of the state that it led to.
+    TransitionsOnly,
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Complete { model_states, implementation_states, partial } => {
+                let sequences =
+                    if partial { "sequence that the model defines" } else { "sequence" };
+                let states = if implementation_states == 1 { "state" } else { "states" };
+                write!(
+                    f,
+                    "a program that passes agrees with the model on every {sequences}, if it is \
+                     deterministic, resets reliably and has at most {implementation_states} \
+                     {states} (the minimised model has {model_states})"
+                )
+            }
+            Self::Incomplete { .. } => f.write_str(
+                "the suite is not complete: the model has states that differ only in which inputs \
+                 they define, so no test can tell them apart",
+            ),
+            Self::TransitionsOnly => {
+                f.write_str("the suite takes every transition, and proves nothing more")
+            }
+        }
+    }
+}

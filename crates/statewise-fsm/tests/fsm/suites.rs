@@ -1,0 +1,104 @@
+//! The form, size and limits of suites.
+
+use std::collections::HashSet;
+
+use statewise_fsm::{Guarantee, Mealy, Method, Options, Refusal, Size, Suite, estimate};
+
+use crate::support::*;
+
+fn assorted_machines() -> Vec<Mealy> {
+    let mut rng = Rng(8);
+    let random = (0..24).map(|round| random_machine(&mut rng, 1 + round / 3, 3, round % 2 == 0));
+    random.chain([machine(0, &[]), machine(2, &[]), machine(1, &[(0, 0, 0, 1)])]).collect()
+}
+
+#[test]
+fn tests_are_defined_ordered_counted_and_repeatable() {
+    for model in assorted_machines() {
+        for method in Method::ALL {
+            let built = suite(&model, method, 1);
+            let tests: Vec<_> = built.tests().collect();
+            assert!(passes(&model, &tests));
+            for pair in tests.windows(2) {
+                let (before, after) = (&pair[0].inputs, &pair[1].inputs);
+                assert!(before < after && !after.starts_with(before));
+                let shared = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+                assert_eq!(pair[1].shared, shared);
+            }
+            let symbols = tests.iter().map(|test| test.inputs.len() as u64).sum();
+            assert_eq!(built.size(), Size { tests: tests.len() as u64, symbols });
+            assert!(suite(&model, method, 1).tests().eq(tests));
+        }
+    }
+}
+
+#[test]
+fn every_method_takes_every_transition() {
+    for original in assorted_machines() {
+        for method in Method::ALL {
+            let minimal = original.minimise().machine;
+            let model = if method == Method::Tour { &original } else { &minimal };
+            let mut taken = HashSet::new();
+            for test in suite(&original, method, 0).tests() {
+                test.inputs.iter().fold(model.start(), |state, &input| {
+                    taken.insert((state, input));
+                    model.edge(state, input).unwrap().target
+                });
+            }
+            assert_eq!(taken.len(), model.edges().count(), "{method:?}");
+        }
+    }
+}
+
+#[test]
+fn the_limit_admits_a_suite_that_just_fits() {
+    for model in assorted_machines() {
+        for method in Method::ALL {
+            let symbols = suite(&model, method, 1).size().symbols;
+            let within = |max_symbols| {
+                let options = Options { method, extra_states: 1, max_symbols, reset_cost: 1 };
+                Suite::new(&model, &options).map(|suite| suite.size().symbols)
+            };
+            assert_eq!(within(symbols), Ok(symbols), "{method:?}");
+            if let Some(fewer) = symbols.checked_sub(1) {
+                assert!(within(fewer).ok().is_none_or(|symbols| symbols <= fewer), "{method:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_huge_suite_is_refused_without_overflow() {
+    let model = random_machine(&mut Rng(9), 10, 5, false);
+    for method in COMPLETE_METHODS {
+        for extra_states in [15, 64, usize::MAX] {
+            let options = Options { method, extra_states, max_symbols: u64::MAX, reset_cost: 1 };
+            let refusal = Suite::new(&model, &options).unwrap_err();
+            let expected = estimate(&model, &options);
+            assert!(matches!(refusal, Refusal::TooLarge { estimate, .. } if estimate == expected));
+        }
+    }
+    let options = Options { extra_states: usize::MAX, ..Options::default() };
+    let refusal = Suite::new(&machine(1, &[(0, 0, 0, 0)]), &options).unwrap_err();
+    assert!(matches!(refusal, Refusal::TooManyExtraStates { .. }));
+}
+
+#[test]
+fn the_guarantee_counts_the_states_of_the_minimised_machine() {
+    let redundant = machine(1, &[(0, 0, 0, 1), (1, 0, 1, 2), (2, 0, 0, 1)]);
+    let complete = |model_states, implementation_states, partial| Guarantee::Complete {
+        model_states,
+        implementation_states,
+        partial,
+    };
+    assert_eq!(suite(&redundant, Method::Wp, 2).guarantee(), complete(2, 4, false));
+    assert_eq!(suite(&bounded_stack(3), Method::Hsi, 1).guarantee(), complete(4, 5, true));
+    assert_eq!(suite(&redundant, Method::Tour, 2).guarantee(), Guarantee::TransitionsOnly);
+}
+
+#[test]
+fn inseparable_states_keep_the_numbers_that_they_were_given() {
+    let model = Mealy::new(1, 5, &edges(&[(5, 0, 0, 3)])).unwrap();
+    let guarantee = suite(&model, Method::Smallest, 0).guarantee();
+    assert_eq!(guarantee, Guarantee::Incomplete { inseparable: (5, 3) });
+}
