@@ -100,8 +100,8 @@ fn the_adversary_agrees_with_listing_every_machine() {
     let programs: Vec<_> = every_machine(2).collect();
     let mut rng = Rng(5);
     let mut verdicts = [0, 0];
-    for round in 0..100 {
-        let model = random_machine(&mut rng, 2, 2, round % 2 == 0);
+    for _ in 0..100 {
+        let model = programs[rng.below(programs.len())].clone();
         let tests: Vec<_> =
             suite(&model, Method::W, 0).tests().filter(|_| rng.below(4) > 0).collect();
         let listed = programs.iter().any(|p| passes(p, &tests) && !conforms(p, &model));
