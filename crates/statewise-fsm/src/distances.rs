@@ -87,11 +87,11 @@ impl Distances {
         (distance != INSEPARABLE).then_some(distance as usize)
     }
 
-    /// Two states of a minimal machine that no word separates.
-    pub fn inseparable_pair(&self) -> Option<(usize, usize)> {
-        let Self::Pairs { states, .. } = *self else { return None };
-        let mut pairs = (0..states).flat_map(|b| (0..b).map(move |a| (a, b)));
-        pairs.find(|&(a, b)| self.between(a, b).is_none())
+    /// The pairs of states of a minimal machine that no word separates.
+    pub fn inseparable_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        let states = if let Self::Pairs { states, .. } = *self { states } else { 0 };
+        let pairs = (0..states).flat_map(|b| (0..b).map(move |a| (a, b)));
+        pairs.filter(|&(a, b)| self.between(a, b).is_none())
     }
 
     /// A shortest word that separates two separable states.

@@ -17,8 +17,8 @@ pub enum Guarantee {
     },
     /// The suite is not complete. The machine is partial, and has states that no sequence defined
     /// in both can separate, so an implementation may merge them and hide a fault in the state that
-    /// it saves. Every transition of the minimised machine was taken, and its target was checked
-    /// against the states from which it can be separated.
+    /// it saves. Longer tests make up for a few such states, but here they are too many, or those
+    /// tests would pass the size limit. Every transition of the minimised machine was taken.
     Incomplete {
         /// Two such states, numbered as in the machine that was given.
         inseparable: (usize, usize),
@@ -44,7 +44,7 @@ impl fmt::Display for Guarantee {
             }
             Self::Incomplete { .. } => f.write_str(
                 "the suite is not complete: the model has states that differ only in which inputs \
-                 they define, so no test can tell them apart",
+                 they define, and tests that make up for that would be too many",
             ),
             Self::TransitionsOnly => {
                 f.write_str("the suite takes every transition, and proves nothing more")

@@ -93,7 +93,10 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooLarge { estimate: Size { symbols, .. }, limit } => {
-                write!(f, "the suite would have {symbols} symbols or more; the limit is {limit}")
+                write!(
+                    f,
+                    "the suite would have an estimated {symbols} symbols or more; the limit is {limit}"
+                )
             }
             Self::TooManyExtraStates { most } => {
                 write!(f, "a suite can allow for at most {most} extra states")

@@ -29,6 +29,8 @@ impl Size {
 }
 
 /// Estimates the size of a suite without separating any states, so it is quick and errs low.
+/// It is a lower bound for every method but `Smallest`, which now and then beats it by overlapping
+/// traversals.
 pub fn estimate(machine: &Mealy, options: &Options) -> Size {
     if options.method == Method::Tour {
         let reachable = Access::new(machine).order;
@@ -37,15 +39,21 @@ pub fn estimate(machine: &Mealy, options: &Options) -> Size {
     }
     let machine = machine.minimise().machine;
     let no_words = vec![Vec::new(); machine.states()];
-    estimate_with(&machine, &Access::new(&machine), options, &no_words)
+    // `Smallest` may join traversals into one test, and so need no witness for them.
+    let separate = options.method != Method::Smallest;
+    let depth = options.extra_states.min(MOST_EXTRA_STATES);
+    let size = traversals(&machine, &Access::new(&machine), depth, &no_words, separate);
+    if separate { size } else { Size { tests: size.tests.min(1), ..size } }
 }
 
-/// Counts the longest traversals, each followed by the `words` of the state that it reaches.
-pub(crate) fn estimate_with(
+/// Counts the sequences that leave the witnesses by a transition, go on for `depth` inputs, and end
+/// with one of the `words` of the state that they reach.
+pub(crate) fn traversals(
     machine: &Mealy,
     access: &Access,
-    options: &Options,
+    depth: usize,
     words: &[Vec<Word>],
+    with_witnesses: bool,
 ) -> Size {
     const EMPTY_TEST: Size = Size { tests: 1, symbols: 0 };
     let mut from_state: Vec<Size> = words
@@ -55,7 +63,7 @@ pub(crate) fn estimate_with(
             symbols: words.iter().map(|word| word.len() as u64).sum(),
         })
         .collect();
-    for _ in 0..options.extra_states.min(MOST_EXTRA_STATES) {
+    for _ in 0..depth {
         let one_step_more = |state| {
             let mut size = Size::default();
             machine.edges_from(state).for_each(|edge| size.add_longer(from_state[edge.target], 1));
@@ -63,12 +71,10 @@ pub(crate) fn estimate_with(
         };
         from_state = (0..machine.states()).map(one_step_more).collect();
     }
-    // `Smallest` may join traversals into one test, and so need no witness for them.
-    let joins = options.method == Method::Smallest;
     let mut size = Size::default();
     for edge in machine.edges().filter(|&edge| !access.contains(edge)) {
-        let witness = if joins { 0 } else { access.depth[edge.source] };
+        let witness = if with_witnesses { access.depth[edge.source] } else { 0 };
         size.add_longer(from_state[edge.target], witness + 1);
     }
-    if joins { Size { tests: size.tests.min(1), ..size } } else { size }
+    size
 }

@@ -1,6 +1,6 @@
 //! A suite, and the tests that it streams.
 
-use crate::methods::{self, Problem};
+use crate::methods::{self, Horizon, Problem};
 use crate::size::MOST_EXTRA_STATES;
 use crate::tree::{Place, Tree};
 use crate::{Guarantee, Mealy, Method, Options, Refusal, Size, estimate};
@@ -48,16 +48,29 @@ impl Suite {
         }
         let minimised = machine.minimise();
         let (machine, originals) = (minimised.machine, minimised.originals);
-        let problem = Problem::new(&machine, options)?;
-        let guarantee = match problem.distances.inseparable_pair() {
-            Some((a, b)) => Guarantee::Incomplete { inseparable: (originals[a], originals[b]) },
-            None => Guarantee::Complete {
-                model_states: machine.states(),
-                implementation_states: machine.states() + options.extra_states,
-                partial: machine.is_partial(),
-            },
+        let mut problem = Problem::new(&machine, options)?;
+        let mut guarantee = Guarantee::Complete {
+            model_states: machine.states(),
+            implementation_states: machine.states() + options.extra_states,
+            partial: machine.is_partial(),
         };
-        let tree = build(&problem)?;
+        let mut tree = None;
+        let inseparable = problem.distances.inseparable_pairs().next();
+        if let Some((a, b)) = inseparable {
+            // Longer traversals restore completeness, if they fit within the limit.
+            let (extra, states) = (options.extra_states, machine.states());
+            if let Some(horizon) = Horizon::counting(extra, states, &problem.distances) {
+                let longer = Options { extra_states: horizon.length - 1, ..*options };
+                let plain = std::mem::replace(&mut problem.horizon, horizon);
+                tree =
+                    longer.admit(estimate(&machine, &longer)).and_then(|()| build(&problem)).ok();
+                problem.horizon = plain;
+            }
+            if tree.is_none() {
+                guarantee = Guarantee::Incomplete { inseparable: (originals[a], originals[b]) };
+            }
+        }
+        let tree = tree.map_or_else(|| build(&problem), Ok)?;
         Ok(Self { machine, tree, guarantee })
     }
 

@@ -59,9 +59,8 @@ impl<'a> CharacterisingSet<'a> {
         let mut probes: Vec<Probe> = Vec::new();
         let mut size = Size::default();
         // The states that are identified most often choose their words first.
-        let incoming = machine.incoming();
         let mut states: Vec<_> = (0..machine.states()).collect();
-        states.sort_by_key(|&state| std::cmp::Reverse(incoming[state].len()));
+        states.sort_by_key(|&state| std::cmp::Reverse(problem.incoming[state].len()));
         for state in states {
             let mut rivals: Vec<_> = problem.rivals(state).collect();
             let mut applied = 0;

@@ -21,8 +21,6 @@ pub(crate) fn harmonised(search: &mut Search) -> Result<Vec<Vec<Word>>, Refusal>
         return Ok(CharacterisingSet::new(problem)?.harmonised());
     }
     search.spares_rivals = true;
-    let mut arrivals = vec![0usize; machine.states()];
-    machine.edges().for_each(|edge| arrivals[edge.target] += 1);
     let afresh = |states: Vec<usize>| Group {
         word: Word::new(),
         members: states.into_iter().map(|state| (state, state)).collect(),
@@ -32,8 +30,10 @@ pub(crate) fn harmonised(search: &mut Search) -> Result<Vec<Vec<Word>>, Refusal>
     let mut groups = vec![afresh((0..machine.states()).collect())];
     while let Some(Group { mut word, mut members }) = groups.pop() {
         // The state that is identified most often gets the word that suits it best.
-        let &(favourite, mut current) =
-            members.iter().max_by_key(|member| arrivals[member.0]).expect("a group has a member");
+        let &(favourite, mut current) = members
+            .iter()
+            .max_by_key(|member| problem.incoming[member.0].len())
+            .expect("a group has a member");
         let mut rivals: Vec<_> = members.iter().map(|m| m.1).filter(|&s| s != current).collect();
         rivals.sort_unstable();
         rivals.dedup();

@@ -86,6 +86,19 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Words that separate `state` from all its rivals, with no regard to other states' words.
+    pub fn identifier(&mut self, state: usize) -> Vec<Word> {
+        let machine = self.problem.machine;
+        let mut rivals: Vec<_> = self.problem.rivals(state).collect();
+        let mut words = Vec::new();
+        while !rivals.is_empty() {
+            let word = self.word(state, &rivals);
+            rivals.retain(|&rival| machine.separating_prefix(&word, state, rival).is_none());
+            words.push(word);
+        }
+        words
+    }
+
     /// A word that separates `state` from at least one of `rivals`, all of which are separable.
     pub fn word(&mut self, state: usize, rivals: &[usize]) -> Word {
         let Problem { machine, distances, .. } = self.problem;

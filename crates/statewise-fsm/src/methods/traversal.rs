@@ -1,8 +1,8 @@
-//! The frame that W, Wp and HSI share: each witness, then every word of up to k + 1 inputs, then
+//! The frame that W, Wp and HSI share: each witness, then every word up to the horizon, then
 //! words that identify the state reached.
 
 use super::Problem;
-use crate::size::estimate_with;
+
 use crate::tree::{Place, Tree};
 use crate::{Refusal, Word};
 
@@ -12,17 +12,22 @@ pub(super) fn build(
     inner: &[Vec<Word>],
     outer: &[Vec<Word>],
 ) -> Result<Tree, Refusal> {
-    let Problem { machine, options, access, .. } = problem;
-    options.admit(estimate_with(machine, access, options, outer))?;
+    let Problem { machine, options, access, horizon, .. } = problem;
+    options.admit(problem.estimate(outer))?;
     let mut tree = Tree::new();
-    let longest = options.extra_states + 1;
     // Each entry has the number of inputs since its sequence left the witnesses.
     let mut pending: Vec<(Place, usize, usize)> = vec![(Tree::ROOT, machine.start(), 0)];
+    let mut visited = Vec::new();
     while let Some((place, state, beyond)) = pending.pop() {
-        for word in if beyond < longest { &inner[state] } else { &outer[state] } {
+        visited.resize(beyond, state);
+        if let Some(last) = visited.last_mut() {
+            *last = state;
+        }
+        let goes_on = !horizon.is_reached(&visited);
+        for word in if goes_on { &inner[state] } else { &outer[state] } {
             tree.extend(place, word);
         }
-        for edge in machine.edges_from(state).take_while(|_| beyond < longest) {
+        for edge in machine.edges_from(state).take_while(|_| goes_on) {
             let beyond = if beyond == 0 && access.contains(edge) { 0 } else { beyond + 1 };
             pending.push((tree.extend(place, &[edge.input]), edge.target, beyond));
         }

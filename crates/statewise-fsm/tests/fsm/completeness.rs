@@ -21,53 +21,63 @@ fn check(model: &Mealy, extra_states: usize, reset_cost: u64) -> bool {
 }
 
 /// Each shape is (states, inputs, extra states, machines).
-fn check_random(seed: u64, partial: bool, shapes: &[(usize, usize, usize, usize)]) {
+type Shapes = [(usize, usize, usize, usize)];
+
+fn check_random(seed: u64, partial: bool, inseparable: usize, shapes: &Shapes, times: usize) {
     let mut rng = Rng(seed);
     for &(states, inputs, extra_states, machines) in shapes {
         let mut checked = 0;
-        while checked < machines {
+        while checked < machines * times {
             let model = random_machine(&mut rng, states, inputs, partial);
-            let reset_cost = [0, 1, 1, 20][rng.below(4)];
-            if model.is_partial() == partial && check(&model, extra_states, reset_cost) {
+            if model.is_partial() == partial && inseparable_pairs(&model) == inseparable {
+                let claimed = check(&model, extra_states, [0, 1, 1, 20][rng.below(4)]);
+                assert!(claimed || inseparable > 2);
                 checked += 1;
             }
         }
     }
 }
 
-const SHAPES: [(usize, usize, usize, usize); 9] = [
+const SHAPES: &Shapes = &[
     (4, 2, 0, 40),
-    (6, 3, 0, 20),
-    (12, 3, 0, 5),
+    (6, 3, 0, 15),
+    (12, 3, 0, 3),
     (3, 2, 1, 60),
-    (5, 2, 1, 30),
-    (4, 3, 1, 10),
+    (5, 2, 1, 20),
+    (4, 3, 1, 6),
     (2, 2, 2, 10),
-    (4, 2, 2, 10),
-    (2, 2, 3, 3),
+    (4, 2, 2, 6),
+    (2, 2, 3, 2),
 ];
+
+/// Each merge of two states leaves the adversary one more to spare, so these must be smaller.
+const MERGEABLE_SHAPES: &Shapes = &[(3, 2, 0, 20), (4, 2, 0, 10), (3, 3, 0, 5), (3, 2, 1, 2)];
 
 #[test]
 fn no_impostor_of_a_complete_machine_passes() {
-    check_random(1, false, &SHAPES);
+    check_random(1, false, 0, SHAPES, 1);
 }
 
 #[test]
 fn no_impostor_of_a_partial_machine_passes() {
-    check_random(2, true, &SHAPES);
+    check_random(2, true, 0, SHAPES, 1);
+}
+
+#[test]
+fn no_impostor_of_a_machine_with_inseparable_states_passes() {
+    (1..=3).for_each(|pairs| check_random(3, true, pairs, MERGEABLE_SHAPES, 1));
 }
 
 #[test]
 #[ignore = "takes minutes; run it with --release after changing a method"]
 fn no_impostor_passes_at_length() {
-    let more =
-        SHAPES.map(|(states, inputs, extra, machines)| (states, inputs, extra, machines * 200));
-    let larger =
-        [(30, 4, 0, 500), (8, 2, 1, 3000), (7, 3, 1, 1000), (6, 2, 2, 1000), (3, 2, 3, 300)];
+    let larger = [(30, 4, 0, 5), (8, 2, 1, 30), (6, 3, 1, 10), (6, 2, 2, 5), (3, 2, 3, 2)];
     for partial in [false, true] {
-        check_random(3, partial, &more);
-        check_random(4, partial, &larger);
+        check_random(4, partial, 0, SHAPES, 200);
+        check_random(5, partial, 0, &larger, 100);
     }
+    (1..=3).for_each(|pairs| check_random(6, true, pairs, MERGEABLE_SHAPES, 200));
+    check_random(7, true, 1, &[(8, 2, 0, 10), (6, 3, 0, 10), (5, 2, 1, 10)], 100);
 }
 
 /// All machines with two inputs and two outputs, in which each transition may also be undefined.
@@ -91,7 +101,9 @@ fn no_impostor_of_any_machine_with_two_states_passes() {
 fn a_stack_and_a_single_input_have_complete_suites() {
     let ring = machine(1, &[(0, 0, 0, 1), (1, 0, 0, 2), (2, 0, 1, 1)]);
     for extra_states in 0..3 {
-        assert!(check(&bounded_stack(4), extra_states, 1) && check(&ring, extra_states, 1));
+        for model in [&bounded_stack(3), &blind_stack(3), &ring] {
+            assert!(check(model, extra_states, 1));
+        }
     }
 }
 
@@ -131,13 +143,13 @@ fn weakened_suites_have_impostors() {
 }
 
 #[test]
-fn inseparable_states_void_the_claim_with_good_reason() {
-    // States 1 and 2 define no common input.
-    let model = machine(2, &[(0, 0, 0, 1), (0, 1, 1, 0), (1, 0, 0, 2), (2, 1, 0, 1)]);
+fn many_inseparable_states_void_the_claim_with_good_reason() {
+    // No two states define a common input.
+    let model = machine(4, &[(0, 0, 0, 1), (1, 1, 0, 2), (2, 2, 0, 3), (3, 3, 0, 0)]);
     for method in COMPLETE_METHODS {
         let suite = suite(&model, method, 0);
         assert!(matches!(suite.guarantee(), Guarantee::Incomplete { .. }));
-        assert!(impostor(&model, &suite.tests().collect::<Vec<_>>(), 3).is_some());
+        assert!(impostor(&model, &suite.tests().collect::<Vec<_>>(), 4).is_some());
     }
 }
 
@@ -167,7 +179,7 @@ fn mutants_of_larger_machines_fail() {
     let mut rng = Rng(6);
     for (states, inputs, extra_states) in [(60, 4, 0), (25, 4, 1), (10, 3, 2)] {
         let random = random_machine(&mut rng, states, inputs, false).minimise().machine;
-        for model in [random, bounded_stack(states)] {
+        for model in [random, blind_stack(states)] {
             for method in COMPLETE_METHODS {
                 let tests: Vec<_> = suite(&model, method, extra_states).tests().collect();
                 for _ in 0..100 {

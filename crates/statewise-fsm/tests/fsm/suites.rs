@@ -59,7 +59,10 @@ fn the_limit_admits_a_suite_that_just_fits() {
                 let options = Options { method, extra_states: 1, max_symbols, reset_cost: 1 };
                 Suite::new(&model, &options).map(|suite| suite.size().symbols)
             };
-            assert_eq!(within(symbols), Ok(symbols), "{method:?}");
+            let estimated =
+                estimate(&model, &Options { method, extra_states: 1, ..Options::default() });
+            assert!(estimated.symbols <= symbols || method == Method::Smallest);
+            assert_eq!(within(symbols.max(estimated.symbols)), Ok(symbols), "{method:?}");
             if let Some(fewer) = symbols.checked_sub(1) {
                 assert!(within(fewer).ok().is_none_or(|symbols| symbols <= fewer), "{method:?}");
             }
@@ -98,7 +101,44 @@ fn the_guarantee_counts_the_states_of_the_minimised_machine() {
 
 #[test]
 fn inseparable_states_keep_the_numbers_that_they_were_given() {
-    let model = Mealy::new(1, 5, &edges(&[(5, 0, 0, 3)])).unwrap();
-    let guarantee = suite(&model, Method::Smallest, 0).guarantee();
+    let chain = edges(&[(5, 0, 0, 3), (3, 0, 0, 2), (2, 0, 0, 1)]);
+    let guarantee = suite(&Mealy::new(1, 5, &chain).unwrap(), Method::Smallest, 0).guarantee();
     assert_eq!(guarantee, Guarantee::Incomplete { inseparable: (5, 3) });
+}
+
+#[test]
+fn longer_tests_that_do_not_fit_give_way_to_an_incomplete_suite() {
+    let model = blind_stack(6);
+    let complete = suite(&model, Method::Hsi, 0);
+    assert!(matches!(complete.guarantee(), Guarantee::Complete { .. }));
+    let max_symbols = complete.size().symbols - 1;
+    let options = Options { method: Method::Hsi, max_symbols, ..Options::default() };
+    let guarantee = Suite::new(&model, &options).unwrap().guarantee();
+    assert_eq!(guarantee, Guarantee::Incomplete { inseparable: (0, 6) });
+}
+
+#[test]
+fn smallest_is_never_dearer_than_hsi_and_mostly_far_cheaper() {
+    let mut rng = Rng(10);
+    let (mut ours, mut theirs) = (0, 0);
+    for round in 0..8 {
+        let model = random_machine(&mut rng, 12, 4, false);
+        let cost = |method| suite(&model, method, round % 2).size().cost(1);
+        let (smallest, hsi) = (cost(Method::Smallest), cost(Method::Hsi));
+        assert!(smallest <= hsi);
+        (ours, theirs) = (ours + smallest, theirs + hsi);
+    }
+    assert!(ours * 10 < theirs * 8, "{ours} against {theirs}");
+}
+
+#[test]
+fn dear_resets_make_for_fewer_tests() {
+    let model = random_machine(&mut Rng(11), 15, 4, false);
+    for method in [Method::Smallest, Method::Tour] {
+        let tests = |reset_cost| {
+            let options = Options { method, reset_cost, ..Options::default() };
+            Suite::new(&model, &options).unwrap().size().tests
+        };
+        assert!(tests(u64::MAX) < tests(0), "{method:?}");
+    }
 }

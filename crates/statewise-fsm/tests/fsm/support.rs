@@ -98,6 +98,24 @@ pub fn conforms(program: &Mealy, model: &Mealy) -> bool {
     true
 }
 
+/// How many pairs of states of the minimised machine answer alike wherever both are defined.
+pub fn inseparable_pairs(model: &Mealy) -> usize {
+    let model = model.minimise().machine;
+    let inseparable = |&pair: &(usize, usize)| {
+        let (mut pending, mut seen) = (vec![pair], HashSet::new());
+        while let Some((a, b)) = pending.pop() {
+            for (a, b) in model.edges_from(a).filter_map(|a| Some((a, model.edge(b, a.input)?))) {
+                if a.output != b.output {
+                    return false;
+                }
+                pending.extend(Some((a.target, b.target)).filter(|&next| seen.insert(next)));
+            }
+        }
+        true
+    };
+    (0..model.states()).flat_map(|b| (0..b).map(move |a| (a, b))).filter(inseparable).count()
+}
+
 pub fn passes(program: &Mealy, tests: &[statewise_fsm::Test]) -> bool {
     tests.iter().all(|test| program.run(&test.inputs).as_ref() == Some(&test.outputs))
 }

@@ -1,0 +1,55 @@
+//! How far a traversal must go.
+//!
+//! If the shortest way from a witness to a fault ran through the whole traversal, no pair of a
+//! model state and an implementation state would come up twice on it, or be a witness's pair. The
+//! traversal may stop once that would take more states than the implementation has.
+
+use crate::distances::Distances;
+
+/// Each state that may be merged makes traversals an input longer, as an extra state does. Beyond
+/// this many, the suite would be far larger than was asked for.
+const MOST_MERGEABLE: usize = 2;
+
+pub(crate) struct Horizon {
+    /// How many implementation states a traversal must account for, beyond one of each kind. No
+    /// traversal is shorter than this, unless it meets a state without transitions.
+    pub length: usize,
+    /// The kind of each state, where some are inseparable. States of different kinds are separable.
+    kinds: Option<Vec<usize>>,
+}
+
+impl Horizon {
+    /// The usual k + 1 inputs, which are enough if all states are separable.
+    pub fn plain(extra_states: usize) -> Self {
+        Self { length: extra_states + 1, kinds: None }
+    }
+
+    /// A horizon that allows for inseparable states being merged, unless there are too many.
+    pub fn counting(extra_states: usize, states: usize, distances: &Distances) -> Option<Self> {
+        let mut kinds: Vec<_> = (0..states).collect();
+        let mut mergeable = 0;
+        for (a, b) in distances.inseparable_pairs() {
+            let (kept, dropped) = (kinds[a], kinds[b]);
+            if kept != dropped {
+                kinds.iter_mut().filter(|kind| **kind == dropped).for_each(|kind| *kind = kept);
+                mergeable += 1;
+            }
+            if mergeable > MOST_MERGEABLE {
+                return None;
+            }
+        }
+        Some(Self { length: extra_states + 1 + mergeable, kinds: Some(kinds) })
+    }
+
+    /// Whether a traversal may stop, given the state after each of its inputs.
+    pub fn is_reached(&self, visited: &[usize]) -> bool {
+        let Some(kinds) = &self.kinds else { return visited.len() >= self.length };
+        // Visits to different states of one kind may meet the same implementation state, so only
+        // the most visited state of each kind counts.
+        let mut sorted = visited.to_vec();
+        sorted.sort_unstable_by_key(|&state| (kinds[state], state));
+        let most_visits = |kind: &[usize]| kind.chunk_by(|a, b| a == b).map(<[_]>::len).max();
+        let of_kinds = sorted.chunk_by(|&a, &b| kinds[a] == kinds[b]);
+        of_kinds.filter_map(most_visits).sum::<usize>() >= self.length
+    }
+}
