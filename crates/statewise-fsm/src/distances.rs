@@ -87,6 +87,19 @@ impl Distances {
         (distance != INSEPARABLE).then_some(distance as usize)
     }
 
+    /// The greatest distance from a state of a minimal machine to another.
+    pub fn farthest(&self, state: usize) -> usize {
+        let others = match self {
+            Self::Pairs { states, table } => &table[state * states..][..*states],
+            // The last states to part from it stand next to it.
+            Self::Cuts { position, earliest } => {
+                &earliest[0][position[state]..position.len().min(position[state] + 2)]
+            }
+        };
+        others.iter().copied().filter(|&distance| distance != INSEPARABLE).max().unwrap_or(0)
+            as usize
+    }
+
     /// The pairs of states of a minimal machine that no word separates.
     pub fn inseparable_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         let states = if let Self::Pairs { states, .. } = *self { states } else { 0 };

@@ -57,6 +57,13 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Refuses a forecast beyond the limit, unless the suite is so small that it is better to build
+    /// it and see.
+    pub(crate) fn admit_forecast(&self, symbols: u64) -> Result<(), Refusal> {
+        const QUICK_TO_BUILD: u64 = 5_000_000;
+        if symbols <= QUICK_TO_BUILD { Ok(()) } else { self.admit(Size { tests: 1, symbols }) }
+    }
+
     /// Refuses a size beyond the limit.
     pub(crate) fn admit(&self, size: Size) -> Result<(), Refusal> {
         // The nodes of a prefix tree are numbered in 32 bits.

@@ -1,11 +1,15 @@
 //! A characterising set: words among which every separable pair of states finds one that separates
 //! it. A state of a partial machine runs each word as far as it defines it.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::{Search, without_prefixes};
 use crate::methods::Problem;
-use crate::{Mealy, Refusal, Size, Word};
+use crate::{Mealy, Refusal, Word};
+
+/// Where comparing every word on every pair of states takes more than this, a sample has to do.
+const MOST_COMPARISONS: usize = 50_000_000;
 
 pub(crate) struct CharacterisingSet<'a> {
     problem: &'a Problem<'a>,
@@ -57,10 +61,13 @@ impl<'a> CharacterisingSet<'a> {
         let machine = problem.machine;
         let mut search = Search::new(problem);
         let mut probes: Vec<Probe> = Vec::new();
-        let mut size = Size::default();
-        // The states that are identified most often choose their words first.
+
+        // The states that are identified most often choose their words first, and among those
+        // the ones that need long words, which then serve others too.
         let mut states: Vec<_> = (0..machine.states()).collect();
-        states.sort_by_key(|&state| std::cmp::Reverse(problem.incoming[state].len()));
+        let need =
+            |state: usize| (problem.incoming[state].len(), problem.distances.farthest(state));
+        states.sort_by_cached_key(|&state| Reverse(need(state)));
         for state in states {
             let mut rivals: Vec<_> = problem.rivals(state).collect();
             let mut applied = 0;
@@ -68,8 +75,7 @@ impl<'a> CharacterisingSet<'a> {
                 if applied == probes.len() {
                     let word = search.word(state, &rivals);
                     let runs = (0..machine.states()).map(|s| machine.walk(s, &word).count() as u64);
-                    size.symbols = size.symbols.max(runs.sum());
-                    problem.options.admit(size)?;
+                    problem.options.admit_forecast(runs.sum())?;
                     probes.push(Probe::new(machine, word));
                 }
                 rivals.retain(|&rival| !probes[applied].separates(state, rival));
@@ -89,16 +95,16 @@ impl<'a> CharacterisingSet<'a> {
 
     /// For each state, few prefixes of the words that identify it.
     pub fn identifiers(&self) -> Vec<Vec<Word>> {
+        let comparisons = self.problem.machine.states() * self.probes.len();
+        let sample_size = (MOST_COMPARISONS / comparisons.max(1)).max(8);
         self.choose(|state, rivals, _| {
-            let left = |probe: &&Probe| {
-                // Counting many rivals is slow, and the span is near enough to choose by.
-                if rivals.len() > 256 && !self.problem.machine.is_partial() {
-                    return probe.spans[state].len();
-                }
-                rivals.iter().filter(|&&rival| !probe.separates(state, rival)).count()
+            let sample: Vec<_> =
+                rivals.iter().step_by(rivals.len().div_ceil(sample_size)).collect();
+            let merit = |probe: &&Probe| {
+                let separated = sample.iter().filter(|&&&rival| probe.separates(state, rival));
+                (separated.count(), Reverse(probe.spans[state].len()), Reverse(probe.word.len()))
             };
-            let useful = |probe: &&Probe| rivals.iter().any(|&rival| probe.separates(state, rival));
-            self.probes.iter().filter(useful).min_by_key(left).expect("some word separates a rival")
+            self.probes.iter().max_by_key(merit).expect("some word separates a rival")
         })
     }
 

@@ -1,7 +1,7 @@
 //! Harmonised identifiers: any two states have words with a common prefix that separates them.
 
 use super::{CharacterisingSet, Search, without_prefixes};
-use crate::{Refusal, Size, Word};
+use crate::{Refusal, Word};
 
 /// States that have answered everything alike so far.
 struct Group {
@@ -26,7 +26,7 @@ pub(crate) fn harmonised(search: &mut Search) -> Result<Vec<Vec<Word>>, Refusal>
         members: states.into_iter().map(|state| (state, state)).collect(),
     };
     let mut identifiers = vec![Vec::new(); machine.states()];
-    let mut size = Size::default();
+    let mut symbols = 0;
     let mut groups = vec![afresh((0..machine.states()).collect())];
     while let Some(Group { mut word, mut members }) = groups.pop() {
         // The state that is identified most often gets the word that suits it best.
@@ -38,8 +38,8 @@ pub(crate) fn harmonised(search: &mut Search) -> Result<Vec<Vec<Word>>, Refusal>
         rivals.sort_unstable();
         rivals.dedup();
         if rivals.is_empty() {
-            size.symbols += (word.len() * members.len()) as u64;
-            problem.options.admit(size)?;
+            symbols += (word.len() * members.len()) as u64;
+            problem.options.admit_forecast(symbols)?;
             members.iter().for_each(|member| identifiers[member.0].push(word.clone()));
             if members.len() > 1 {
                 groups.push(afresh(members.iter().map(|member| member.0).collect()));

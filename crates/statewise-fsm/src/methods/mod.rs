@@ -28,13 +28,16 @@ pub(crate) struct Problem<'a> {
 impl<'a> Problem<'a> {
     pub fn new(machine: &'a Mealy, options: &'a Options) -> Result<Self, Refusal> {
         let distances = Distances::new(machine)?;
+        // Each state needs a word as long as this, and long words are slow to find.
+        options
+            .admit_forecast((0..machine.states()).map(|s| distances.farthest(s) as u64).sum())?;
         let (access, horizon) = (Access::new(machine), Horizon::plain(options.extra_states));
         Ok(Self { machine, options, access, distances, horizon, incoming: machine.incoming() })
     }
 
-    /// A lower bound on the size of a suite that runs these `words` after its longest traversals.
-    pub fn estimate(&self, words: &[Vec<Word>]) -> Size {
-        traversals(self.machine, &self.access, self.horizon.length - 1, words, true)
+    /// The size of the longest traversals, each followed by the `words` of its state.
+    pub fn estimate(&self, words: &[Vec<Word>], with_witnesses: bool) -> Size {
+        traversals(self.machine, &self.access, self.horizon.length - 1, words, with_witnesses)
     }
 
     /// The edges by which a traversal goes on, given the state after each of its inputs.

@@ -13,7 +13,7 @@ pub(super) fn build(
     outer: &[Vec<Word>],
 ) -> Result<Tree, Refusal> {
     let Problem { machine, options, access, horizon, .. } = problem;
-    options.admit(problem.estimate(outer))?;
+    options.admit(problem.estimate(outer, true))?;
     let mut tree = Tree::new();
     // Each entry has the number of inputs since its sequence left the witnesses.
     let mut pending: Vec<(Place, usize, usize)> = vec![(Tree::ROOT, machine.start(), 0)];

@@ -40,13 +40,15 @@ struct Attempt {
 
 pub(crate) fn build(problem: &Problem) -> Result<Tree, Refusal> {
     let identifiers = harmonised(&mut Search::new(problem))?;
+    // At best no witness is needed, and some words overlap.
+    problem.options.admit_forecast(problem.estimate(&identifiers, false).symbols / 2)?;
     let mut tree = Tree::new();
     for test in best_attempt(problem, &identifiers)?.tests {
         tree.extend(Tree::ROOT, &test.iter().map(|&input| input as usize).collect::<Word>());
     }
     // Where no test can be extended, the order of the proof can make it dearer than plain HSI.
 
-    if problem.cost(problem.estimate(&identifiers)) < problem.cost(tree.size())
+    if problem.cost(problem.estimate(&identifiers, true)) < problem.cost(tree.size())
         && let Ok(plain) = traversal::build(problem, &identifiers, &identifiers)
     {
         tree = std::cmp::min_by_key(tree, plain, |tree| problem.cost(tree.size()));

@@ -12,9 +12,6 @@ use super::evidence::{Evidence, Gap, NodeId};
 use super::tuning::Tuning;
 use crate::{Edge, Refusal, Word};
 
-/// Up to this size a proof goes on past the limit, since a better one may follow and fit.
-const IMPROVABLE_SYMBOLS: u64 = 5_000_000;
-
 /// A word that a state's basis node must have.
 type Support<'a> = (usize, &'a [usize]);
 
@@ -97,10 +94,7 @@ impl<'a> Proof<'a> {
             .collect();
         self.identify(Spot { from: edge.target, path: &path[1..], state }, &earlier);
         self.identify(Spot { from: edge.source, path, state }, &earlier);
-        if self.evidence.size.symbols <= IMPROVABLE_SYMBOLS {
-            return Ok(());
-        }
-        self.problem.options.admit(self.evidence.size)
+        self.problem.options.admit_forecast(self.evidence.size.symbols)
     }
 
     /// Sets `sides` and their continuations apart from the `earlier` nodes of their traversal.
