@@ -58,8 +58,10 @@ impl Suite {
         let inseparable = problem.distances.inseparable_pairs().next();
         if let Some((a, b)) = inseparable {
             // Longer traversals restore completeness, if they fit within the limit.
-            let (extra, states) = (options.extra_states, machine.states());
-            if let Some(horizon) = Horizon::counting(extra, states, &problem.distances) {
+
+            if let Some(horizon) =
+                Horizon::counting(options.extra_states, &machine, &problem.distances)
+            {
                 let longer = Options { extra_states: horizon.length - 1, ..*options };
                 let plain = std::mem::replace(&mut problem.horizon, horizon);
                 tree =

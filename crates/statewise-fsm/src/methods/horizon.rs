@@ -4,6 +4,7 @@
 //! model state and an implementation state would come up twice on it, or be a witness's pair. The
 //! traversal may stop once that would take more states than the implementation has.
 
+use crate::Mealy;
 use crate::distances::Distances;
 
 /// Each state that may be merged makes traversals an input longer, as an extra state does. Beyond
@@ -25,10 +26,14 @@ impl Horizon {
     }
 
     /// A horizon that allows for inseparable states being merged, unless there are too many.
-    pub fn counting(extra_states: usize, states: usize, distances: &Distances) -> Option<Self> {
-        let mut kinds: Vec<_> = (0..states).collect();
-        let mut mergeable = 0;
-        for (a, b) in distances.inseparable_pairs() {
+    pub fn counting(extra_states: usize, machine: &Mealy, distances: &Distances) -> Option<Self> {
+        let mut kinds: Vec<_> = (0..machine.states()).collect();
+        // Any state can play a final one, and no way to a fault leads through it. So it is left out
+        // of the count, rather than making all states one kind.
+        let last = (0..machine.states()).find(|&state| machine.edges_from(state).next().is_none());
+        let mut mergeable = usize::from(last.is_some());
+        let counted = |&(a, b): &(usize, usize)| last != Some(a) && last != Some(b);
+        for (a, b) in distances.inseparable_pairs().filter(counted) {
             let (kept, dropped) = (kinds[a], kinds[b]);
             if kept != dropped {
                 kinds.iter_mut().filter(|kind| **kind == dropped).for_each(|kind| *kind = kept);
