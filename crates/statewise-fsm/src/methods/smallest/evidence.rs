@@ -12,8 +12,8 @@ pub(super) type NodeId = usize;
 
 const NONE: u32 = u32::MAX;
 
-/// How many transitions are looked at in a search for a test to extend, before a new one is started.
-/// Dear resets multiply it, by up to `DEAREST_SEARCH`.
+/// How many transitions are looked at in a search for a test to extend, before a new one is
+/// started. Dear resets multiply it, by up to `DEAREST_SEARCH`.
 const SUPPLY_SEARCH: usize = 512;
 const DEAREST_SEARCH: u64 = 8;
 

@@ -1,9 +1,9 @@
 //! Adds tests until every transition is proved. Completeness rests on this file and on `evidence`.
 //!
 //! To prove an edge, follow each word up to the horizon from both sides: from where the edge leads,
-//! and from the basis node of its target. Every node on the way must be apart from the basis nodes of
-//! other states, and from the earlier nodes of other states on either side. If the two sides then
-//! failed to converge, the implementation would need too many states.
+//! and from the basis node of its target. Every node on the way must be apart from the basis nodes
+//! of other states, and from the earlier nodes of other states on either side. If the two sides
+//! then failed to converge, the implementation would need too many states.
 
 use super::Problem;
 use super::agenda::Agenda;
@@ -20,8 +20,8 @@ pub(super) struct Proof<'a> {
     catalogue: &'a Catalogue,
     tuning: Tuning,
     agenda: Agenda<'a>,
-    /// For each identifier of each state, the words that rivals' basis nodes may still lack, without
-    /// which it shows nothing.
+    /// For each identifier of each state, the words that rivals' basis nodes may still lack,
+    /// without which it shows nothing.
     support: Vec<Vec<Option<Vec<Support<'a>>>>>,
     /// For each rival, the last identification that looked at it, and whether it was apart already.
     compared: Vec<(u64, bool)>,
@@ -71,9 +71,9 @@ impl<'a> Proof<'a> {
         Ok(self.evidence)
     }
 
-    /// Identifies both sides after `path` and its continuations. The longest come first, since their
-    /// words often identify the shorter ones too. `path` starts with the edge's own input, and
-    /// `visited` has the state after each of its inputs.
+    /// Identifies both sides after `path` and its continuations. The longest come first, since
+    /// their words often identify the shorter ones too. `path` starts with the edge's own input,
+    /// and `visited` has the state after each of its inputs.
     fn identify_traversals(
         &mut self,
         edge: Edge,
