@@ -1,6 +1,8 @@
 //! The command line.
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use statewise_model::{Method, Options};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +32,9 @@ pub enum Command {
     /// Run saved sequences, step by step
     #[command(after_help = "Example: statewise replay todo.yaml statewise-failures/lost-item.json")]
     Replay(Replay),
+    /// Write a test suite that is complete for a model
+    #[command(after_help = "Example: statewise suite tls.dot --extra-states 1 -o tls.jsonl")]
+    Suite(Suite),
     /// Draw a model's chart
     #[command(after_help = "Example: statewise draw microwave.yaml -o microwave.svg")]
     Draw(Draw),
@@ -52,6 +57,70 @@ pub struct Check {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Suite {
+    /// The model file, or a chart
+    pub model: PathBuf,
+    #[command(flatten)]
+    pub size: SuiteSize,
+    /// [default: that of the output file's extension, or else jsonl]
+    #[arg(long)]
+    pub format: Option<Export>,
+    /// The Rust expression that makes a fresh value of the type
+    #[arg(long, value_name = "EXPR", default_value = "Machine::default()")]
+    pub constructor: String,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Export {
+    Jsonl,
+    Rust,
+    Pytest,
+}
+
+/// Which suite to build.
+#[derive(Args, Default, PartialEq)]
+pub struct SuiteSize {
+    /// How the suite is built [default: smallest]
+    #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)))]
+    method: Option<String>,
+    /// How many states the program may have beyond the model's [default: 0]
+    #[arg(long, value_name = "K")]
+    extra_states: Option<usize>,
+    /// The price of a reset, in inputs [default: 1]
+    #[arg(long, value_name = "N")]
+    reset_cost: Option<u32>,
+    /// Refuse a suite with more inputs than this [default: 100000000]
+    #[arg(long, value_name = "N")]
+    max_inputs: Option<u64>,
+}
+
+impl SuiteSize {
+    pub fn options(&self) -> Options {
+        let usual = Options::default();
+        Options {
+            method: Method::ALL
+                .into_iter()
+                .find(|method| Some(method.name()) == self.method.as_deref())
+                .unwrap_or(usual.method),
+            extra_states: self.extra_states.unwrap_or(usual.extra_states),
+            reset_cost: self.reset_cost.map_or(usual.reset_cost, u64::from),
+            max_symbols: self.max_inputs.unwrap_or(usual.max_symbols),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Strategy {
+    /// A search that is guided by the states it reaches
+    Search,
+    /// Every test of the model's suite, with no time limit unless you set one
+    Suite,
 }
 
 #[derive(Args)]
@@ -110,6 +179,11 @@ pub struct Test {
     /// Search on after a failure, and report each distinct one
     #[arg(long)]
     pub keep_going: bool,
+    /// How steps are chosen
+    #[arg(long, default_value = "search")]
+    pub strategy: Strategy,
+    #[command(flatten, next_help_heading = "With --strategy suite")]
+    pub size: SuiteSize,
 }
 
 #[derive(Args)]

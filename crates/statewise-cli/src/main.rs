@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod draw;
 mod driver;
+mod export;
 mod file;
 mod report;
 mod terminal;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
     let (exit, json) = match Arguments::parse().command {
         Command::Init(init) => (commands::init(&init), false),
         Command::Check(check) => (commands::check(&check), check.json),
+        Command::Suite(suite) => (commands::suite(&suite), false),
         Command::Draw(draw) => (commands::draw(&draw), false),
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),

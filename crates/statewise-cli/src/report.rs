@@ -185,6 +185,10 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
             "exhausted the {} of program and model together; every input was tried in each",
             counted(states as u64, "reachable state")
         ),
+        Ending::Suite(ref claim) if passed => claim.clone(),
+        Ending::CutShort if outcome.failures.is_empty() => {
+            return Some("INCONCLUSIVE: not every test of the suite ran to its end, so it establishes nothing.".into());
+        }
         Ending::Saturated if passed => {
             "no failure found; the search stopped early, as it found no untried input".into()
         }

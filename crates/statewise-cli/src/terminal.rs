@@ -54,11 +54,16 @@ pub fn print_json(json: &statewise_engine::Value) {
 }
 
 pub fn complain(error: &str) {
-    let _ = writeln!(std::io::stderr(), "error: {}", harmless(&error.replace("\r\n", "\n")));
+    inform(&format!("error: {error}"));
+}
+
+/// Says something beside the output, which may be piped elsewhere.
+pub fn inform(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", harmless(&text.replace("\r\n", "\n")));
 }
 
 pub fn warn(warning: &str) {
-    let _ = writeln!(std::io::stderr(), "warning: {}", harmless(&warning.replace("\r\n", "\n")));
+    inform(&format!("warning: {warning}"));
 }
 
 /// One line on standard error, shown only on a terminal and cleared when dropped.

@@ -3,9 +3,10 @@
 use crate::investigate::Investigation;
 use crate::pace::{Link, Pace};
 use crate::runner::Runner;
-use crate::search::Search;
+use crate::search::{Course, Search, Suite};
 use crate::{Ending, Failure, Host, Outcome, Rng, Scenario, Stop, System};
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// What to run, and for how long.
@@ -27,6 +28,8 @@ pub struct Settings {
     pub side_failures: bool,
     /// Sequences to run first.
     pub scenarios: Vec<Scenario>,
+    /// Tests to run in place of the search.
+    pub suite: Option<Arc<dyn Suite>>,
 }
 
 impl Default for Settings {
@@ -40,6 +43,7 @@ impl Default for Settings {
             keep_going: false,
             side_failures: true,
             scenarios: Vec::new(),
+            suite: None,
         }
     }
 }
@@ -79,14 +83,23 @@ fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report
     let mut investigation = Investigation::new(settings);
     let mut search =
         Search::new(&runner.signature, Rng::new(settings.seed, pace.job as u64), pace.job == 0);
-    let ending = search_to_end(&mut runner, pace, &mut search, &mut investigation, settings);
+    let mut course =
+        settings.suite.as_deref().map(|suite| Course::new(suite, pace.job, settings.jobs));
+    let ending =
+        search_to_end(&mut runner, pace, (&mut search, &mut course), &mut investigation, settings);
+    investigation.notes.extend(settings.suite.iter().flat_map(|suite| suite.notes()));
+    investigation.notes.extend(
+        course
+            .and_then(|course| course.refused)
+            .map(|step| format!("a test needs `{step}` where the code does not allow it")),
+    );
     let outcome = Outcome {
         steps_to_failure: pace.steps_to_failure,
         failures: investigation.failures,
         notes: investigation.notes,
         ..runner.outcome(settings.seed, ending)
     };
-    if outcome.ending > Ending::Time {
+    if outcome.ending > Ending::Time && outcome.ending != Ending::CutShort {
         pace.end_run(outcome.steps, &outcome.ending);
     }
     Report { outcome, states: runner.states, searched: search.has_run_a_step() }
@@ -95,7 +108,7 @@ fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report
 fn search_to_end<S: System>(
     runner: &mut Runner<S>,
     pace: &mut Pace,
-    search: &mut Search<S>,
+    (search, course): (&mut Search<S>, &mut Option<Course<S>>),
     investigation: &mut Investigation,
     settings: &Settings,
 ) -> Result<Ending, Stop> {
@@ -108,7 +121,11 @@ fn search_to_end<S: System>(
         if !investigation.failures.is_empty() && !settings.keep_going {
             return Ok(Ending::Failure);
         }
-        let found = match search.next_failure(runner, pace) {
+        let next = match course {
+            Some(course) => course.next_failure(search, runner, pace),
+            None => search.next_failure(runner, pace),
+        };
+        let found = match next {
             Ok(Ok(found)) => found,
             Ok(Err(ending)) => return Ok(ending),
             Err(Stop::Broken(error)) => match investigation.mistake(runner, error)? {
@@ -125,6 +142,7 @@ fn search_to_end<S: System>(
                     investigation.investigate(runner, pace, found)?;
                 }
                 Ok(false) => {}
+                Err(_) if course.is_some() => return Ok(Ending::CutShort),
                 Err(ending) => return Ok(ending),
             }
             if !settings.keep_going {

@@ -34,6 +34,7 @@ pub use job::{Settings, test};
 pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
 pub use rng::Rng;
 pub use scenario::{Scenario, replay};
+pub use search::Suite;
 pub use step::{Argument, Step, counted, grouped, repeats};
 pub use system::{
     Fault, MeasureKind, Operation, Parameter, Shortcuts, Signature, Stop, System, Tally, View,

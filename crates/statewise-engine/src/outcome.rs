@@ -55,6 +55,8 @@ pub enum Verdict {
 pub enum Ending {
     /// The given sequences have run, and no search was asked for.
     Replayed,
+    /// Every test of a suite has passed, which establishes this.
+    Suite(String),
     /// For a long while, every step that the search chose had a known result.
     Saturated,
     /// The step budget is spent.
@@ -63,6 +65,8 @@ pub enum Ending {
     Time,
     /// Every input has been tried in every reachable state, of which there are this many.
     Exhausted(usize),
+    /// Some test of a suite did not run to its end.
+    CutShort,
     /// No operation could run.
     NothingRan,
     /// A failure was met.
@@ -149,10 +153,12 @@ impl Outcome {
 
     /// What the run says about the program.
     pub fn verdict(&self) -> Verdict {
-        use Ending::{Exhausted, Replayed, Saturated, Steps, Time};
+        use Ending::{Exhausted, Replayed, Saturated, Steps, Suite, Time};
         match self.ending {
             _ if self.failure().is_some() => Verdict::Failed,
-            Replayed | Saturated | Steps | Time | Exhausted(_) if self.failures.is_empty() => {
+            Replayed | Suite(_) | Saturated | Steps | Time | Exhausted(_)
+                if self.failures.is_empty() =>
+            {
                 Verdict::Passed
             }
             _ => Verdict::Inconclusive,

@@ -65,6 +65,24 @@ impl Model {
         model
     }
 
+    /// If the model says of no step what it shows, the same with a predicate for each innermost
+    /// state, which a written suite then asks by name.
+    pub fn with_visible_states(&self) -> Option<Model> {
+        let silent = self.statuses().next().is_none()
+            && self.ops.iter().all(|op| op.output.is_none())
+            && self.chart.transitions.iter().all(|transition| transition.output.is_none())
+            && self.chart.states.iter().all(|state| state.holds.is_empty());
+        let mut model = (silent && !self.chart.is_empty()).then(|| self.clone())?;
+        for state in self.chart.real_states().filter(|state| self.chart.is_leaf(*state)) {
+            let state = &mut model.chart.states[state];
+            state.holds.push((
+                state.name.clone(),
+                Located { value: "true".into(), place: crate::NOWHERE },
+            ));
+        }
+        Some(model)
+    }
+
     /// Whether `op` is there for `setup` alone.
     pub(crate) fn is_only_setup(&self, op: &Op) -> bool {
         op.weight == 0.0 && self.setup.iter().any(|step| step.value.op == op.name.value)

@@ -20,6 +20,7 @@ mod script;
 mod source;
 mod template;
 
+pub use analysis::suite::{Expected, Plan, Test, plan};
 pub use analysis::{Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare};
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use definition::{Function, Kind, Model, Op};
@@ -29,4 +30,5 @@ pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;
 pub use script::{Files, NoFiles, Output, Syntax};
 pub use source::{COMMAND_LINE, Expr, Located, ModelError, NOWHERE, Name, Place, Source, suggest};
+pub use statewise_fsm::{Method, Options, Size};
 pub use template::{Template, TemplateId};

@@ -71,6 +71,9 @@ impl RunResult {
             ));
             fields.push(("representation", list(representation)));
         }
+        if let (Ending::Suite(claim), Verdict::Passed) = (&outcome.ending, outcome.verdict()) {
+            fields.push(("guarantee", claim.into()));
+        }
         if let Ending::Broken(error, _) = &outcome.ending {
             fields.push(("error", error.into()));
         }
@@ -101,6 +104,8 @@ pub(crate) fn verdict_name(verdict: Verdict) -> &'static str {
 fn ending_name(ending: &Ending) -> &'static str {
     match ending {
         Ending::Replayed => "replayed",
+        Ending::Suite(_) => "suite",
+        Ending::CutShort => "cut-short",
         Ending::Saturated => "saturated",
         Ending::Steps => "steps",
         Ending::Time => "time",

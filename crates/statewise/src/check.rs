@@ -3,7 +3,7 @@
 use crate::retry::{hang, verify_script};
 use crate::subject::Subject;
 use crate::watchdog::supervise;
-use crate::{Machine, panics, report};
+use crate::{Machine, Strategy, panics, report};
 use statewise_engine::{
     Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Signature, Stop, Verdict,
 };
@@ -43,6 +43,7 @@ pub struct Check<M> {
     time: Option<Duration>,
     timeout: Option<Duration>,
     design: Option<PathBuf>,
+    strategy: Option<Strategy>,
     machine: PhantomData<fn() -> M>,
 }
 
@@ -84,6 +85,7 @@ impl<M: Machine + 'static> Check<M> {
             time: None,
             timeout: None,
             design: None,
+            strategy: None,
             machine: PhantomData,
         }
     }
@@ -112,6 +114,11 @@ impl<M: Machine + 'static> Check<M> {
     #[cfg(feature = "design")]
     pub fn design(self, path: impl AsRef<std::path::Path>) -> Self {
         Check { design: Some(crate_folder().join(path)), ..self }
+    }
+
+    /// How steps are chosen.
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Check { strategy: Some(strategy), ..self }
     }
 
     /// Acts like [`check`]. The `STATEWISE_*` environment variables override the settings.
@@ -186,13 +193,17 @@ impl<M: Machine + 'static> Check<M> {
             time,
             timeout: self.timeout.or(other.timeout),
             design: self.design.or(other.design),
+            strategy: self.strategy.or(other.strategy),
             ..self
         }
     }
 
     fn search(&self, shelf: Option<Shelf>, scenarios: Vec<Scenario>) -> (Outcome, Arc<TestHost>) {
+        let strategy = self.strategy.unwrap_or(Strategy::Search);
         let (steps, time) = match (self.steps, self.time) {
-            (None, None) => (Some(DEFAULT_STEPS), Some(DEFAULT_TIME)),
+            (None, None) if strategy == Strategy::Search => {
+                (Some(DEFAULT_STEPS), Some(DEFAULT_TIME))
+            }
             given => given,
         };
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
@@ -215,6 +226,21 @@ impl<M: Machine + 'static> Check<M> {
         let (shared, timeout) = (host.clone(), self.timeout.unwrap_or(DEFAULT_TIMEOUT));
         let design = self.design.clone();
         let searched = supervise(timeout, move |watch| {
+            let suite = match strategy {
+                Strategy::Search => Ok(None),
+                #[cfg(feature = "design")]
+                Strategy::Suite { method, extra_states } => {
+                    signature::<M>().and_then(|signature| {
+                        let options =
+                            statewise_model::Options { method, extra_states, ..Default::default() };
+                        crate::design::suite::<M>(design.as_deref(), &signature, &options).map(Some)
+                    })
+                }
+            };
+            let settings = match suite {
+                Ok(suite) => Settings { suite, ..settings },
+                Err(error) => return Outcome::empty(seed, Ending::Broken(error, Vec::new())),
+            };
             statewise_engine::test(
                 |_| {
                     let signature = signature::<M>()?;
@@ -222,7 +248,8 @@ impl<M: Machine + 'static> Check<M> {
                     let design = design
                         .as_ref()
                         .map(|path| crate::design::load::<M>(path, &signature))
-                        .transpose()?;
+                        .transpose()?
+                        .map(|design| Box::new(design) as _);
                     #[cfg(not(feature = "design"))]
                     let design = design.as_ref().and(None);
                     Ok(Subject::<M>::new(signature, design, watch))

@@ -2,15 +2,23 @@
 
 use crate::Machine;
 use crate::representation::Follower;
-use statewise_engine::{Breach, Coverage, Signature, Stop, Value};
-use statewise_model::{Design, Format, Predicate, Source, Vars, import};
+use statewise_engine::{Breach, Coverage, Signature, Stop, Suite, Value};
+use statewise_model::{Design, Format, Options, Predicate, Source, Vars, import};
 use std::any::Any;
 use std::path::Path;
+use std::sync::Arc;
 
-pub(crate) fn load<M: Machine>(
-    path: &Path,
+/// The suite of the chart in the file `design`.
+pub(crate) fn suite<M: Machine>(
+    design: Option<&Path>,
     signature: &Signature,
-) -> Result<Box<dyn Follower>, String> {
+    options: &Options,
+) -> Result<Arc<dyn Suite>, String> {
+    let design = design.ok_or("a suite is derived from a chart; name one with `.design`")?;
+    Ok(Arc::new(load::<M>(design, signature)?.plan(signature, options)?))
+}
+
+pub(crate) fn load<M: Machine>(path: &Path, signature: &Signature) -> Result<Design, String> {
     let name = path.display().to_string();
     let text =
         std::fs::read_to_string(path).map_err(|error| format!("cannot read {name}: {error}"))?;
@@ -26,7 +34,7 @@ pub(crate) fn load<M: Machine>(
         .iter()
         .map(|predicate| Predicate { name: predicate.name, state: predicate.state })
         .collect();
-    Ok(Box::new(Design::new(source, chart, signature, &M::measure_names(), &predicates)?))
+    Design::new(source, chart, signature, &M::measure_names(), &predicates)
 }
 
 impl Follower for Design {

@@ -15,6 +15,7 @@ mod representation;
 mod results;
 mod retry;
 mod runtime;
+mod strategy;
 mod subject;
 mod watchdog;
 
@@ -27,6 +28,9 @@ pub use statewise_engine::{
     Confirmation, Coverage, Ending, Failure, Fault, Outcome, Step, Usage, Verdict,
 };
 pub use statewise_macros::{Draw, machine};
+#[cfg(feature = "design")]
+pub use statewise_model::Method;
+pub use strategy::Strategy;
 
 /// What an implementation of [`Machine`] or [`Draw`](trait@Draw) by hand is made of.
 pub mod parts {

@@ -158,6 +158,7 @@ pub(crate) fn complaint<M>(outcome: &Outcome, files: &[Option<PathBuf>]) -> Stri
             blocks.push(format!("The test of {name} has a mistake of its own: {error}"));
             blocks.extend((!steps.is_empty()).then(|| format!("The steps that led there:\n{}", listed(steps))));
         }
+        Ending::CutShort if blocks.is_empty() => blocks.push(format!("Not every test of the suite of {name} ran to its end, so it establishes nothing.")),
         Ending::NothingRan => blocks.push(format!("Nothing was tested: no operation of {name} could run. Look at each `when` and `#[from]`, and at the budget.")),
         _ => {}
     }
@@ -203,7 +204,13 @@ pub(crate) fn remarks<M>(outcome: &Outcome) -> String {
             names.into_iter().map(move |name| format!("{what} `{name}` was never {how}"))
         })
     });
-    never_ran
+    let claim = match &outcome.ending {
+        Ending::Suite(claim) => Some(claim.clone()),
+        _ => None,
+    };
+    claim
+        .into_iter()
+        .chain(never_ran)
         .chain(uncovered)
         .chain(outcome.notes.iter().cloned())
         .map(|remark| format!("statewise: {}: {remark}\n", short_name::<M>()))

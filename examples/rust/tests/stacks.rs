@@ -1,6 +1,6 @@
 //! A stack and a bounded stack, each held against its chart in `../stacks`.
 
-use statewise::Check;
+use statewise::{Check, Ending, Method, Outcome, Strategy};
 
 const MAX: usize = 1_000;
 
@@ -53,11 +53,12 @@ impl Stack {
     }
 }
 
-/// With `OVERLAP`, `not_full` is just `size < MAX`, as it was first published.
-struct Bounded<const OVERLAP: bool>(Stack);
+/// With `OVERLAP`, `not_full` is just `size < MAX`, as it was first published. `ROOM` plants
+/// a fault, unless it is `MAX`.
+struct Bounded<const OVERLAP: bool, const ROOM: usize = MAX>(Stack);
 
 #[statewise::machine]
-impl<const OVERLAP: bool> Bounded<OVERLAP> {
+impl<const OVERLAP: bool, const ROOM: usize> Bounded<OVERLAP, ROOM> {
     #[init]
     fn new() -> Self {
         Bounded(Stack::new())
@@ -85,12 +86,12 @@ impl<const OVERLAP: bool> Bounded<OVERLAP> {
 
     #[state]
     fn not_full(&self) -> bool {
-        self.0.size < MAX && (OVERLAP || self.0.size > 0)
+        self.0.size < ROOM && (OVERLAP || self.0.size > 0)
     }
 
     #[state]
     fn full(&self) -> bool {
-        self.0.size == MAX
+        self.0.size == ROOM
     }
 }
 
@@ -118,4 +119,25 @@ fn the_corrected_bounded_stack_takes_every_transition() {
     let coverage = outcome.coverage.unwrap();
     assert_eq!((coverage.states.len(), coverage.transitions.len()), (4, 6));
     assert_eq!((coverage.gaps(), coverage.unseen()), ([vec![], vec![]], vec![]));
+}
+
+fn run_wp_suite<const ROOM: usize>() -> Outcome {
+    let suite = Strategy::Suite { method: Method::Wp, extra_states: 0 };
+    Check::<Bounded<false, ROOM>>::new().design("../stacks/bounded.mmd").strategy(suite).run()
+}
+
+#[test]
+fn the_wp_suite_reaches_full_through_a_thousand_pushes() {
+    let outcome = run_wp_suite::<MAX>();
+    assert!(
+        matches!(&outcome.ending, Ending::Suite(claim) if claim.contains("3 abstract states")),
+        "{outcome:?}"
+    );
+    assert!(outcome.coverage.unwrap().gaps().iter().all(Vec::is_empty));
+}
+
+#[test]
+fn the_wp_suite_fails_where_the_room_is_off_by_one() {
+    assert_eq!(run_wp_suite::<999>().failure().unwrap().steps().len(), 999);
+    assert_eq!(run_wp_suite::<1001>().failure().unwrap().steps().len(), 1000);
 }

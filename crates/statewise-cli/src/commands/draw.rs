@@ -19,15 +19,7 @@ pub fn draw(arguments: &Draw) -> Result<Exit, String> {
     match output {
         None => terminal::print(picture.trim_end()),
         Some(path) => {
-            let is_input = |real| {
-                file.paths.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real))
-            };
-            if path.canonicalize().is_ok_and(is_input) {
-                return Err(format!(
-                    "{} is what is drawn, and was left as it is; give another name",
-                    path.display()
-                ));
-            }
+            super::refuse_to_overwrite(&file, path)?;
             std::fs::write(path, picture)
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }

@@ -4,12 +4,14 @@ mod check;
 mod draw;
 mod init;
 mod replay;
+mod suite;
 mod test;
 
 pub use check::check;
 pub use draw::draw;
 pub use init::init;
 pub use replay::replay;
+pub use suite::suite;
 pub use test::test;
 
 use crate::arguments::Target;
@@ -34,6 +36,19 @@ fn open_shelf(file: &ModelFile) -> Result<(Shelf, Vec<Scenario>, Vec<String>), S
     let (scenarios, notes) =
         shelf.load(|subject| file.folder.join(subject).is_file() || subject.contains("::"))?;
     Ok((shelf, scenarios, notes))
+}
+
+/// Output must not replace the files that it is made from.
+fn refuse_to_overwrite(file: &ModelFile, output: &std::path::Path) -> Result<(), String> {
+    let is_input =
+        |real| file.paths.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    if output.canonicalize().is_ok_and(is_input) {
+        return Err(format!(
+            "{} is part of the model, and was left as it is; give another name",
+            output.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Says why the run broke off, if it did.

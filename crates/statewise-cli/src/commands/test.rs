@@ -1,5 +1,5 @@
 use super::{complain_if_broken, load, open_shelf};
-use crate::arguments::Test;
+use crate::arguments::{Strategy, SuiteSize, Test};
 use crate::driver::{CommandSystem, quote};
 use crate::terminal::{self, ProgressLine};
 use crate::{Exit, report};
@@ -7,6 +7,7 @@ use statewise_engine::{Ending, Failure, Host, Progress, Settings, Verdict};
 use statewise_store::{RunResult, Shelf};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -41,7 +42,16 @@ impl Host for Console<'_> {
 pub fn test(test: &Test) -> Result<Exit, String> {
     let file = load(&test.target)?;
     let (shelf, scenarios, notes) = open_shelf(&file)?;
-    let time = test.time.or(test.steps.is_none().then_some(DEFAULT_TIME));
+    let suite = match test.strategy {
+        Strategy::Suite => {
+            Some(Arc::new(statewise_model::plan(&file.model, &test.size.options())?) as _)
+        }
+        _ if test.size != SuiteSize::default() => {
+            return Err("the options of a suite need --strategy suite".into());
+        }
+        _ => None,
+    };
+    let time = test.time.or((test.steps.is_none() && suite.is_none()).then_some(DEFAULT_TIME));
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let settings = Settings {
         seed: test.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
@@ -52,6 +62,7 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         keep_going: test.keep_going,
         side_failures: true,
         scenarios,
+        suite,
     };
 
     terminal::catch_signals();
@@ -72,7 +83,8 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         outcome.ending = Ending::NothingRan;
     }
     let mut assumptions = Vec::new();
-    if outcome.recalled > 0 || matches!(outcome.ending, Ending::Exhausted(_)) {
+    let restored = matches!(outcome.ending, Ending::Suite(_)) && program.snapshots;
+    if outcome.recalled > 0 || restored || matches!(outcome.ending, Ending::Exhausted(_)) {
         assumptions.push("the program is deterministic, and its folder holds all of its state, in names, modes and contents (not in file times)".to_owned());
         if !program.ignored.is_empty() {
             assumptions.push("the ignored files do not affect what the program does".to_owned());

@@ -30,7 +30,7 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
             .collect::<Result<_, _>>()?,
         observe: expressions(&layout.observe)?,
         invariants: expressions(&layout.invariants)?,
-        skips: skips(&layout.otherwise, source)?,
+        skips: skips(&layout.otherwise, source)?.unwrap_or(chart.is_partial),
         chart,
         ..Model::new(source.clone())
     };
@@ -46,12 +46,12 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
     Ok(model)
 }
 
-fn skips(otherwise: &Node, source: &Source) -> Result<bool, ModelError> {
+fn skips(otherwise: &Node, source: &Source) -> Result<Option<bool>, ModelError> {
     match otherwise.given().map(|node| node.text(source, "`skip` or `stay`")).transpose()? {
         Some(word) if word.value != "skip" && word.value != "stay" => {
             Err(otherwise.error("`skip` or `stay` belongs here"))
         }
-        word => Ok(word.is_some_and(|word| word.value == "skip")),
+        word => Ok(word.map(|word| word.value == "skip")),
     }
 }
 

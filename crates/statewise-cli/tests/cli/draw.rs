@@ -27,7 +27,7 @@ fn what_is_drawn_is_never_overwritten() {
 #[test]
 fn a_chart_that_cannot_be_run_is_still_drawn() {
     let project = Project::empty();
-    project.write("door.mmd", &format!("{DOOR}Open --> Shut : after(5s)\n"));
+    project.write("door.mmd", format!("{DOOR}Open --> Shut : after(5s)\n"));
     project.run("draw door.mmd").exits(0).says("<svg").says("warning: door.mmd:5:");
     project.run("check door.mmd").exits(2).says("door.mmd:5:");
 }

@@ -10,4 +10,5 @@ mod failures;
 mod mistakes;
 mod safety;
 mod search;
+mod suites;
 mod support;

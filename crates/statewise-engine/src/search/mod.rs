@@ -4,6 +4,7 @@
 mod aim;
 mod archive;
 mod climb;
+mod course;
 mod draw;
 mod effects;
 mod mood;
@@ -13,6 +14,9 @@ mod walk;
 mod wander;
 
 pub(crate) use archive::{Witness, Witnesses, cell_of};
+
+pub(crate) use course::Course;
+pub use course::Suite;
 
 use crate::pace::Pace;
 use crate::runner::{Found, Runner};

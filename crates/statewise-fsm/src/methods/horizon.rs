@@ -28,12 +28,19 @@ impl Horizon {
     /// A horizon that allows for inseparable states being merged, unless there are too many.
     pub fn counting(extra_states: usize, machine: &Mealy, distances: &Distances) -> Option<Self> {
         let mut kinds: Vec<_> = (0..machine.states()).collect();
-        // Any state can play a final one, and no way to a fault leads through it. So it is left out
-        // of the count, rather than making all states one kind.
+        // No way to a fault leads through a final state, or a start that nothing enters. Such a
+        // state is left out of the count, since it may make all states one kind.
+        let pairs = |left_out: [Option<usize>; 2]| {
+            let counted = move |state| !left_out.contains(&Some(state));
+            distances.inseparable_pairs().filter(move |&(a, b)| counted(a) && counted(b))
+        };
         let last = (0..machine.states()).find(|&state| machine.edges_from(state).next().is_none());
-        let mut mergeable = usize::from(last.is_some());
-        let counted = |&(a, b): &(usize, usize)| last != Some(a) && last != Some(b);
-        for (a, b) in distances.inseparable_pairs().filter(counted) {
+        let first = Some(machine.start()).filter(|&start| {
+            machine.edges().all(|edge| edge.target != start)
+                && pairs([None, last]).any(|(a, b)| a == start || b == start)
+        });
+        let mut mergeable = [first, last].iter().flatten().count();
+        for (a, b) in pairs([first, last]) {
             let (kept, dropped) = (kinds[a], kinds[b]);
             if kept != dropped {
                 kinds.iter_mut().filter(|kind| **kind == dropped).for_each(|kind| *kind = kept);

@@ -68,24 +68,28 @@ fn no_impostor_of_a_machine_with_inseparable_states_passes() {
     (1..=3).for_each(|pairs| check_random(3, true, pairs, MERGEABLE_SHAPES, 1));
 }
 
-/// Leads one transition of each machine to a new state that has none.
-fn check_with_final_state(seed: u64, machines: usize) {
+/// Gives each machine a state without transitions, a start with an input of its own, or both.
+fn check_with_ends(seed: u64, machines: usize) {
     let mut rng = Rng(seed);
     let mut claims = 0;
     for round in 0..machines {
-        let (states, extra_states) = [(3, 0), (5, 0), (3, 1)][round % 3];
+        let (states, extra_states) = [(3, 0), (4, 0), (2, 1)][round % 3];
         let mut edges: Vec<_> =
             random_machine(&mut rng, states, 2, round % 4 == 0).edges().collect();
-        let chosen = rng.below(edges.len());
-        edges[chosen].target = states;
-        claims += usize::from(check(&Mealy::new(2, 0, &edges).unwrap(), extra_states, 1));
+        let (ends, chosen) = (rng.below(3), rng.below(edges.len()));
+        if ends != 0 {
+            edges[chosen].target = states;
+        }
+        edges.push(Edge { source: states + 1, input: 2, output: 0, target: 0 });
+        let start = if ends == 1 { 0 } else { states + 1 };
+        claims += usize::from(check(&Mealy::new(3, start, &edges).unwrap(), extra_states, 1));
     }
     assert!(claims > machines / 2);
 }
 
 #[test]
-fn no_impostor_of_a_machine_with_a_final_state_passes() {
-    check_with_final_state(8, 30);
+fn no_impostor_of_a_machine_with_a_final_or_isolated_start_state_passes() {
+    check_with_ends(8, 8);
 }
 
 #[test]
@@ -97,7 +101,7 @@ fn no_impostor_passes_at_length() {
         check_random(5, partial, 0, &larger, 100);
     }
     (1..=3).for_each(|pairs| check_random(6, true, pairs, MERGEABLE_SHAPES, 200));
-    check_with_final_state(9, 3000);
+    check_with_ends(9, 3000);
     check_random(7, true, 1, &[(8, 2, 0, 10), (6, 3, 0, 10), (5, 2, 1, 10)], 100);
 }
 

@@ -147,16 +147,20 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
     let explored = match oracle.simulate_reset() {
         Err(Problem::Model(error)) => return Err(error),
         Err(_) => None,
-        Ok(()) => Some(oracle.explore(MOST_STATES, |oracle, _, event| {
-            match event {
-                Event::Step { from, to } => seen.step(oracle, from, to),
-                Event::Expanded { node } => seen.expanded(oracle, node),
-                Event::Error { node, input, error } => {
-                    seen.note("error", error, &|| (node, input.cloned()))
+        Ok(()) => Some(oracle.explore(
+            MOST_STATES,
+            &super::relevance::Relevance::new(model),
+            |oracle, _, event| {
+                match event {
+                    Event::Step { from, to } => seen.step(oracle, from, to),
+                    Event::Expanded { node } => seen.expanded(oracle, node),
+                    Event::Error { node, input, error } => {
+                        seen.note("error", error, &|| (node, input.cloned()))
+                    }
                 }
-            }
-            ControlFlow::Continue(())
-        })),
+                ControlFlow::Continue(())
+            },
+        )),
     };
     let states = explored.as_ref().map_or(0, |explored| explored.frontier.len());
     seen.note_dead_ends(model, states);

@@ -1,5 +1,6 @@
 //! Finds, in the model alone, sequences that take the transitions which a run has not yet taken.
 
+use super::relevance::Relevance;
 use super::simulate::Event;
 use crate::Oracle;
 use statewise_engine::Trail;
@@ -15,7 +16,7 @@ impl Oracle {
         let (mut left, mut leads) = (wanted.iter().filter(|wanted| **wanted).count(), Vec::new());
         let start = self.save();
         self.script.scope.blind.set(true);
-        self.explore(MOST_STATES, |oracle, frontier, event| {
+        self.explore(MOST_STATES, &Relevance::new(&self.model), |oracle, frontier, event| {
             if let Event::Step { from: Some((node, input)), .. } = event {
                 let taken = oracle
                     .charted

@@ -8,6 +8,7 @@ mod relevance;
 mod simulate;
 mod structure;
 mod subtype;
+pub(crate) mod suite;
 
 pub use check::{Checked, Finding, check};
 pub use subtype::{Kinship, Relation, compare};

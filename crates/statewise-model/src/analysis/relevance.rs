@@ -41,6 +41,16 @@ impl Relevance {
         )
     }
 
+    /// For a complete suite, where an argument matters even if only the program reads it.
+    pub(super) fn of_everything(model: &Model) -> Relevance {
+        let args = model.ops.iter().flat_map(|op| &op.args).map(|(name, _)| name);
+        Relevance(
+            args.chain(model.vars.iter().map(|(name, _)| name))
+                .map(|name| name.value.clone())
+                .collect(),
+        )
+    }
+
     pub(super) fn new(model: &Model) -> Relevance {
         let mut relevant: HashSet<_> = model
             .conditions()

@@ -87,12 +87,13 @@ impl Oracle {
     pub(super) fn explore(
         &mut self,
         most: usize,
+        relevance: &Relevance,
         mut watch: impl FnMut(&Oracle, &Frontier<Vars>, Event) -> ControlFlow<()>,
     ) -> Exploration {
         let model = self.model.clone();
-        let (relevance, landmarks) = (Relevance::new(&model), landmarks(&[&model]));
+        let landmarks = landmarks(&[&model]);
         let (mut frontier, mut bounds) = (Frontier::new(most), BTreeSet::new());
-        let to = frontier.reach(None, self.summary(&relevance), || self.save());
+        let to = frontier.reach(None, self.summary(relevance), || self.save());
         let mut flow = watch(self, &frontier, Event::Step { from: None, to });
         while flow.is_continue()
             && let Some((node, state)) = frontier.next()
@@ -106,7 +107,7 @@ impl Oracle {
                 .map(|(index, op)| (index, &op.name.value))
             {
                 self.restore(&state);
-                let listed = self.enabled_inputs(op, &relevance, &landmarks);
+                let listed = self.enabled_inputs(op, relevance, &landmarks);
                 let mut troubles = Vec::new();
                 let (rows, complete) = listed.unwrap_or_else(|problem| {
                     troubles.push((None, problem));
@@ -124,7 +125,7 @@ impl Oracle {
                         Ok(false) => {}
                         Ok(true) => {
                             let from = Some((node, &input));
-                            let to = frontier.reach(from, self.summary(&relevance), || self.save());
+                            let to = frontier.reach(from, self.summary(relevance), || self.save());
                             flow = if flow.is_break() {
                                 flow
                             } else {

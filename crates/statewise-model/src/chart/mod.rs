@@ -20,6 +20,8 @@ pub struct Chart {
     pub vars: Vec<(Name, Located<Value>)>,
     /// Constructs that affect behaviour but cannot be run. The chart can still be drawn.
     pub unsupported: Vec<ModelError>,
+    /// Whether an input without a transition is undefined, as in a Mealy machine, and not ignored.
+    pub is_partial: bool,
 }
 
 /// A state, or a history pseudo-state.
@@ -98,6 +100,7 @@ impl Default for Chart {
             transitions: Vec::new(),
             vars: Vec::new(),
             unsupported: Vec::new(),
+            is_partial: false,
         }
     }
 }

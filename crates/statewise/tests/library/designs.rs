@@ -139,3 +139,53 @@ fn what_was_observed_is_a_start_for_a_design() {
     }
     assert!(!observed.contains("empty --> brim_full"));
 }
+
+/// It forgets its third push if it is `FAULTY`, and refuses to go past `MOST`.
+#[derive(Clone, Default)]
+struct Dial<const FAULTY: bool, const MOST: u8> {
+    position: u8,
+    pushes: u8,
+}
+
+#[statewise::machine(clone)]
+impl<const FAULTY: bool, const MOST: u8> Dial<FAULTY, MOST> {
+    #[op(when = self.pushes < MOST)]
+    fn push(&mut self, #[from(0..=self.position)] _force: u8) {
+        self.pushes += 1;
+        self.position ^= u8::from(!FAULTY || self.pushes != 3);
+    }
+
+    #[op]
+    fn rest(&self) {}
+
+    #[state]
+    fn off(&self) -> bool {
+        self.position == 0
+    }
+
+    #[state]
+    fn on(&self) -> bool {
+        self.position == 1
+    }
+}
+
+fn suite_of<M: Machine + 'static>(extra_states: usize) -> Outcome {
+    let file = tempfile::Builder::new().suffix(".mmd").tempfile().unwrap();
+    let chart = "stateDiagram-v2\nOff --> On : push\nOn --> Off : push\nOn --> On : rest\nOff --> Off : rest";
+    std::fs::write(&file, chart).unwrap();
+    let suite = statewise::Strategy::Suite { method: statewise::Method::Wp, extra_states };
+    Check::<M>::new().design(file.path()).strategy(suite).run()
+}
+
+#[test]
+fn a_suite_shares_prefixes_and_passes_only_if_every_test_ran() {
+    let outcome = suite_of::<Dial<false, 99>>(5);
+    // From reset, each of its 64 longest tests would take 7 steps or more.
+    assert!(outcome.verdict() == Verdict::Passed && outcome.steps < 64 * 7, "{outcome:?}");
+    assert_eq!(suite_of::<Dial<true, 99>>(1).failure().unwrap().steps().len(), 3);
+    let refused = suite_of::<Dial<false, 2>>(1);
+    assert!(
+        refused.verdict() == Verdict::Inconclusive
+            && refused.notes.iter().any(|note| note.contains("does not allow"))
+    );
+}

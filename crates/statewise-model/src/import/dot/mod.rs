@@ -54,6 +54,7 @@ fn add_state(builder: &mut Builder, Node { name, attributes }: &Node) -> usize {
     } else if attributes.is_any("shape", &["doublecircle"]) {
         builder.refuse(&name.place, "an accepting state cannot be checked", hint);
     }
+    builder.chart.is_partial = true;
     builder.add_state(name.clone(), ROOT, StateKind::Plain)
 }
 

@@ -1,0 +1,47 @@
+//! A pytest file, which holds the suite as tables.
+
+use super::{Writer, groups, jsonl, method_name};
+use statewise_engine::Value;
+use statewise_model::Plan;
+
+const DRIVER: &str = include_str!("driver.py");
+
+pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
+    let (head, tail) =
+        DRIVER.split_once("# The suite goes here.\n").expect("the driver marks the place");
+    let groups = groups(plan);
+    Box::new(move |sink| {
+        writeln!(sink, "{head}# {}.", plan.claim)?;
+        // A JSON string is a Python string as well.
+        let mut define = |table, value: Value| {
+            writeln!(sink, "define({table}, {})", Value::Text(value.to_json()).to_json())
+        };
+        for step in &plan.steps {
+            define("INPUTS", Value::List(vec![(&step.op).into(), jsonl::arguments(step)]))?;
+        }
+        for expected in &plan.outputs {
+            let methods = |names: &[String]| {
+                names.iter().map(|name| Value::Text(method_name(name))).collect()
+            };
+            let states = groups
+                .iter()
+                .zip(&expected.states)
+                .map(|(all, right)| Value::map([("all", methods(all)), ("right", methods(right))]));
+            let known =
+                [("status", Value::List(expected.statuses.clone())), ("states", states.collect())];
+            define(
+                "OUTPUTS",
+                Value::map(
+                    expected
+                        .output
+                        .clone()
+                        .map(|output| ("output", output))
+                        .into_iter()
+                        .chain(known),
+                ),
+            )?;
+        }
+        plan.tests().try_for_each(|test| writeln!(sink, "TESTS.append({test:?})"))?;
+        sink.write_all(tail.as_bytes())
+    })
+}

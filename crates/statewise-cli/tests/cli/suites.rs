@@ -1,0 +1,205 @@
+//! Suites: written, run, and exported.
+
+use crate::support::{Project, counter};
+use std::process::Command;
+
+/// A turnstile. Its two locked states behave alike.
+const GATE: &str = r#"digraph {
+  __start0 -> locked
+  locked -> open [label="coin/click"]
+  locked -> again [label="push/stuck"]
+  again -> open [label="coin/click"]
+  again -> locked [label="push/stuck"]
+  open -> open [label="coin/refund"]
+  open -> locked [label="push/turn"]
+}"#;
+
+fn gate(on_refund: &str) -> Project {
+    let program = format!(
+        "case $1 in
+           coin) if [ -f open ]; then echo refund; {on_refund}; else : >open; echo click; fi ;;
+           push) if [ -f open ]; then rm open; echo turn; else echo stuck; fi ;;
+         esac"
+    );
+    let project = Project::new(&program, "chart: gate.dot");
+    project.write("gate.dot", GATE);
+    project
+}
+
+#[test]
+fn a_suite_is_json_lines_with_the_right_outputs() {
+    let run = gate(":")
+        .run("suite gate.dot --extra-states 1")
+        .exits(0)
+        .says("minimised to 2 states")
+        .says("at most 3 states");
+    assert!(run.stdout.lines().count() > 1);
+    for line in run.stdout.lines() {
+        let test: serde_json::Value = serde_json::from_str(line).unwrap();
+        let mut open = false;
+        let answer = |input: &serde_json::Value| {
+            let coin = input == "coin";
+            [["stuck", "turn"], ["click", "refund"]][usize::from(coin)]
+                [usize::from(std::mem::replace(&mut open, coin))]
+        };
+        let outputs: Vec<_> = test["inputs"].as_array().unwrap().iter().map(answer).collect();
+        assert_eq!(test["outputs"], serde_json::json!(outputs));
+    }
+}
+
+#[test]
+fn the_guarantee_is_stated_only_if_every_test_ran() {
+    for jobs in [1, 2] {
+        let command = format!("test model.yaml --strategy suite --extra-states 4 --jobs {jobs}");
+        let result = gate(":").run(&format!("{command} --json")).exits(0).json();
+        assert!(result["guarantee"].as_str().unwrap().contains("at most 6 states"));
+        let result = gate(":").run(&format!("{command} --json --steps 2")).exits(3).json();
+        assert!(result["ending"] == "cut-short" && result["guarantee"].is_null());
+    }
+    gate(":")
+        .run("test model.yaml --strategy suite --method tour")
+        .exits(0)
+        .says("proves nothing more");
+}
+
+#[test]
+fn an_extra_state_is_found_when_the_suite_allows_for_it() {
+    let swallows_the_coin = "if [ -f twice ]; then rm open; fi; : >twice";
+    gate(swallows_the_coin)
+        .run("test model.yaml --strategy suite --extra-states 2 --json")
+        .exits(1)
+        .says("output");
+    gate("rm open")
+        .run("test model.yaml --strategy suite --json")
+        .fails("output", "coin coin coin");
+}
+
+#[test]
+fn state_outside_the_folder_does_not_void_the_suite() {
+    let project = gate(":");
+    project.script("program", "f=$(dirname \"$0\")/open; case $1 in reset) rm -f \"$f\" ;; coin) if [ -f \"$f\" ]; then echo refund; else : >\"$f\"; echo click; fi ;; push) if [ -f \"$f\" ]; then rm \"$f\"; echo turn; else echo stuck; fi ;; esac");
+    project.write("model.yaml", "chart: gate.dot\nsystem: { command: ./program, prepare: [./program reset], snapshots: false }");
+    project.run("test model.yaml --strategy suite --jobs 1").exits(0).says("at most 2 states");
+}
+
+#[test]
+fn what_cannot_have_a_suite_is_refused() {
+    let project = gate(":");
+    project.run("suite gate.dot --extra-states 40").exits(2).says("symbols or more");
+    project.run("suite gate.dot -o gate.dot").exits(2).says("left as it is");
+    project.run("test model.yaml --extra-states 1").exits(2).says("--strategy suite");
+    project.write("gate.dot", GATE.replace('}', "open -> locked [label=\"coin/click\"] }"));
+    project.run("suite gate.dot").exits(2).says("gate.dot:9").says("on line 7");
+    project.write("model.yaml", "ops: { put: { args: { key: text } } }");
+    project.run("suite model.yaml").exits(2).says("`put` has too many inputs");
+}
+
+const COUNTER: &str = "
+vars: { n: 0 }
+ops: { up: { run: up ARGS }, down: { run: down } }
+observe: { n: \"json('n') ?? 0\" }
+otherwise: skip
+states:
+  Empty: { holds: seen.n == 0, on: { up: { to: Some, do: n++ } } }
+  Some:
+    holds: seen.n > 0 && seen.n < 9
+    on:
+      up: [{ when: n < 8, do: n++ }, { when: n == 8, to: Full, do: n++ }, { when: n == 20 }]
+      down: [{ when: n > 1, do: n-- }, { when: n == 1, to: Empty, do: n-- }]
+  Full: { holds: seen.n == 9, on: { down: { to: Some, do: n-- } } }
+";
+
+#[test]
+fn a_chart_is_unfolded_if_it_is_finite_and_is_otherwise_covered() {
+    let (finite, wide) =
+        (COUNTER.replace(" ARGS", ""), COUNTER.replace(" ARGS", ", args: { x: int }"));
+    let run = |fault: &str, model: &str| {
+        Project::new(&counter(fault), model)
+            .run("test model.yaml --strategy suite --method wp --json")
+    };
+    run("", &finite).exits(0).says("at most 10 states");
+    let covered = run("", &wide).exits(0).says("3 abstract states").says("is not complete");
+    covered.says("no concrete test was found for Some: up [n == 20]");
+    for model in [finite, wide] {
+        run("[ $n = 9 ] && n=8", &model).exits(1).says("`Some` holds, where `Full` should");
+    }
+}
+
+#[test]
+fn outputs_that_might_coincide_give_no_complete_suite() {
+    let project = Project::empty();
+    for second in
+        ["{ to: A }", "{ to: A, output: 1 }", "{ to: A, output: \"'1'\", status: [0, 1] }"]
+    {
+        project.write("model.yaml", format!("states: {{ A: {{ on: {{ go: {{ to: B, output: \"'1'\" }} }} }}, B: {{ on: {{ go: {second} }} }} }}"));
+        project.run("suite model.yaml").exits(0).says("is not complete");
+    }
+}
+
+const STACK: &str = "vars: { n: 0 }
+otherwise: skip
+ops: { push: { args: { value: ['a\"b'] } }, pop: }
+states:
+  Empty: { holds: 'true', on: { push: { to: NotEmpty, do: n++ } } }
+  NotEmpty:
+    holds: 'true'
+    on:
+      push: { when: n < 3, do: n++ }
+      pop: [{ when: n > 1, do: n--, output: n }, { to: Empty, do: n--, output: n }]";
+
+#[test]
+fn the_rust_export_compiles_and_catches_a_fault() {
+    let project = Project::empty();
+    project.write("model.yaml", STACK);
+    project.run("suite model.yaml -o suite.rs --constructor Stack(0)").exits(0);
+    for (top, passes) in [(3, true), (2, false)] {
+        project.write("stack.rs", format!(
+            "struct Stack(u8);
+            impl Stack {{
+                fn push(&mut self, value: &str) {{ assert_eq!(value, \"a\\\"b\"); self.0 = (self.0 + 1).min({top}) }}
+                fn pop(&mut self) -> u8 {{ self.0 -= 1; self.0 }}
+                fn empty(&self) -> bool {{ self.0 == 0 }}
+                fn not_empty(&self) -> bool {{ self.0 > 0 }}
+            }}
+            include!(\"suite.rs\");"
+        ));
+        let run = |command: &mut Command| command.current_dir(project.path("")).output().unwrap();
+        let built =
+            run(Command::new("rustc").args(["--test", "--edition=2021", "-Dwarnings", "stack.rs"]));
+        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        assert_eq!(run(&mut Command::new(project.path("stack"))).status.success(), passes);
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn the_pytest_export_runs_and_catches_a_fault() {
+    let project = Project::empty();
+    project.write("model.yaml", STACK);
+    project.run("suite model.yaml -o test_suite.py").exits(0);
+    for (top, status) in [(3, 0), (2, 1)] {
+        project.write(
+            "conftest.py",
+            format!(
+                "import pytest
+class Stack:
+    n = 0
+    def step(self, op, args):
+        assert op == 'pop' or args == {{'value': 'a\"b'}}
+        self.n = min(self.n + 1, {top}) if op == 'push' else self.n - 1
+        return self.n
+    def empty(self): return self.n == 0
+    def not_empty(self): return self.n > 0
+@pytest.fixture
+def program(): return Stack()
+"
+            ),
+        );
+        let run = Command::new("pytest")
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .current_dir(project.path(""))
+            .output()
+            .unwrap();
+        assert_eq!(run.status.code(), Some(status), "{}", String::from_utf8_lossy(&run.stdout));
+    }
+}

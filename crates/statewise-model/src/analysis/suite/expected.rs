@@ -1,0 +1,69 @@
+//! What the model says that one step must give.
+
+use crate::Oracle;
+use crate::script::Problem;
+use statewise_engine::Value;
+
+/// The result of a step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expected {
+    /// The one right output, if there is one.
+    pub output: Option<Value>,
+    /// The accepted statuses.
+    pub statuses: Vec<Value>,
+    /// For each group of representation states that is always checked, those of which one must hold.
+    pub states: Vec<Vec<String>>,
+    /// Whether an `expect` allows several results.
+    pub is_open: bool,
+}
+
+impl Expected {
+    pub(super) fn of_output(output: Option<Value>) -> Expected {
+        Expected {
+            output: output.map(canonical),
+            statuses: vec![Value::Int(0)],
+            states: Vec::new(),
+            is_open: false,
+        }
+    }
+}
+
+/// Outputs that one answer of the program would satisfy must not separate states.
+fn canonical(output: Value) -> Value {
+    fn sorted(value: Value) -> Value {
+        match value {
+            Value::List(items) => Value::List(items.into_iter().map(sorted).collect()),
+            Value::Map(mut entries) => {
+                entries.sort_by(|a, b| a.0.cmp(&b.0));
+                Value::Map(entries.into_iter().map(|(key, value)| (key, sorted(value))).collect())
+            }
+            other => other,
+        }
+    }
+    match output {
+        Value::Text(text) => text.strip_suffix('\n').unwrap_or(&text).into(),
+        other => sorted(other),
+    }
+}
+
+impl Oracle {
+    /// Takes a step without the program, and says what it must give.
+    pub(super) fn expected(&mut self, op: usize, args: &[Value]) -> Result<Expected, Problem> {
+        let chosen = self.simulate_choice(op, args)?;
+        let mut accepted = self.accepted_statuses(op, args, &chosen)?;
+        accepted.dedup();
+        self.simulate_effect(op, args, &chosen)?;
+        let output =
+            self.outputs(op, &chosen).next().map(|code| self.script.run(code, args)).transpose()?;
+        Ok(Expected {
+            statuses: accepted.concat(),
+            states: self.expected_states(),
+            is_open: accepted.len() > 1 || self.expects(op, &chosen).next().is_some(),
+            ..Expected::of_output(output)
+        })
+    }
+
+    pub(super) fn expected_states(&self) -> Vec<Vec<String>> {
+        self.representation.expected(&self.model.chart, &self.script.scope.position.borrow().active)
+    }
+}

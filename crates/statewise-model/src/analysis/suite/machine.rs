@@ -1,0 +1,76 @@
+//! A model as numbered states, inputs and outputs.
+
+use super::Expected;
+use crate::Model;
+use crate::analysis::Input;
+use statewise_engine::Value;
+use statewise_fsm::Edge;
+use std::collections::HashMap;
+use std::fmt::Debug;
+
+pub(super) struct Machine {
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Expected>,
+    pub edges: Vec<Edge>,
+    pub start: usize,
+    /// What a look at the representation shows in each state, if anything can be seen.
+    pub looks: Vec<usize>,
+}
+
+/// Gives equal things one number. They are compared as text, since values may hold floats.
+pub(super) struct Numbering<T> {
+    numbers: HashMap<String, usize>,
+    pub things: Vec<T>,
+}
+
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
+        Numbering { numbers: HashMap::new(), things: Vec::new() }
+    }
+}
+
+impl<T: Debug> Numbering<T> {
+    pub(super) fn of(&mut self, thing: T) -> usize {
+        *self.numbers.entry(format!("{thing:?}")).or_insert_with(|| {
+            self.things.push(thing);
+            self.things.len() - 1
+        })
+    }
+}
+
+/// For each state in turn, a loop on `input` that gives its output.
+pub(super) fn look_edges(
+    outputs: impl Iterator<Item = usize>,
+    input: usize,
+) -> impl Iterator<Item = Edge> {
+    outputs.enumerate().map(move |(state, output)| Edge {
+        source: state,
+        input,
+        output,
+        target: state,
+    })
+}
+
+impl Machine {
+    /// Why different outputs of one input might both fit one answer, which would void a suite's proof.
+    pub(super) fn ambiguity(&self, model: &Model) -> Option<String> {
+        let mut firsts = vec![None; self.inputs.len()];
+        let sort = |expected: &Expected| {
+            expected.output.as_ref().map(|output| matches!(output, Value::Text(_)))
+        };
+        let has_one_status = |expected: &Expected| matches!(expected.statuses[..], [Value::Int(_)]);
+        self.edges.iter().find_map(|edge| {
+            let (first, this) = (&self.outputs[*firsts[edge.input].get_or_insert(edge.output)], &self.outputs[edge.output]);
+            let trouble = if this.is_open {
+                "has an `expect`, which allows several results"
+            } else if sort(first) != sort(this) {
+                "has an output that is checked in some states only, or as text in some and as JSON in others"
+            } else if first.statuses != this.statuses && !(has_one_status(first) && has_one_status(this)) {
+                "allows several statuses in some states"
+            } else {
+                return None;
+            };
+            Some(format!("`{}` {trouble}", model.ops[self.inputs[edge.input].0].name.value))
+        })
+    }
+}
