@@ -4,6 +4,10 @@ use super::{Writer, groups, method_name};
 use statewise_engine::{Step, Value, repeats};
 use statewise_model::{Expected, Plan};
 
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern \
+    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return \
+    static struct trait true try type typeof unsafe unsized use virtual where while yield";
+
 pub fn writer<'a>(plan: &'a Plan, constructor: &str) -> Result<Box<Writer<'a>>, String> {
     let calls = plan.steps.iter().map(call).collect::<Result<Vec<_>, _>>()?;
     let groups = groups(plan);
@@ -47,7 +51,8 @@ fn method(name: &str) -> Result<String, String> {
     let method = method_name(name);
     match method.chars().next() {
         Some(first) if first.is_alphabetic() && !["self", "super", "crate"].contains(&&*method) => {
-            Ok(format!("machine.r#{method}"))
+            let raw = if KEYWORDS.split(' ').any(|word| word == method) { "r#" } else { "" };
+            Ok(format!("machine.{raw}{method}"))
         }
         _ => Err(format!("`{name}` cannot be the name of a Rust method")),
     }
