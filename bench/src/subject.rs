@@ -22,7 +22,6 @@ pub trait Subject: Sized + 'static {
     /// The shortest failing sequence known.
     fn witness() -> Vec<Self::Step>;
     /// Returns the shrunk length, if statewise found a failure.
-
     fn run_statewise(task: &Task) -> Option<u64>;
 }
 

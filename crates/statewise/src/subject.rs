@@ -104,6 +104,20 @@ impl<'a, M: Machine> Subject<'a, M> {
         self.live.unchecked = steps - usize::from(self.signature.init.is_some()).min(steps);
     }
 
+    #[inline(always)]
+    fn step(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+        let (op, args) = trail.last();
+        tally.ran(op);
+        let (live, constructs) = (&mut self.live, op == self.init);
+        self.watch.guard(trail, || if constructs { live.start(args) } else { live.step(op, args) })
+    }
+
+    #[inline(never)]
+    fn step_and_represent(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+        let result = self.step(trail, tally);
+        self.represent(trail, result)
+    }
+
     /// Checks the representation states after the last step of `trail`, or after a reset, went as `result` says.
     fn represent(&mut self, trail: &Trail, result: Result<(), Stop>) -> Result<(), Stop> {
         let (Some(representation), Some(machine)) = (&mut self.representation, &self.live.machine)
@@ -220,15 +234,10 @@ impl<M: Machine> System for Subject<'_, M> {
 
     #[inline(always)]
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
-        let (op, args) = trail.last();
-        tally.ran(op);
-        let (live, constructs) = (&mut self.live, op == self.init);
-        let result = self
-            .watch
-            .guard(trail, || if constructs { live.start(args) } else { live.step(op, args) });
+        // Moving the result past a later test would cost a plain machine a fifth of its speed.
         match self.representation {
-            Some(_) => self.represent(trail, result),
-            None => result,
+            Some(_) => self.step_and_represent(trail, tally),
+            None => self.step(trail, tally),
         }
     }
 

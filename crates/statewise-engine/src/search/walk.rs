@@ -165,6 +165,8 @@ impl<S: System> Walk<'_, '_, S> {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn is_accepted(&mut self, op: usize) -> Go<bool> {
         let accepted = self.runner.system.accepts(op, self.runner.trail.pending())?;
         if !accepted {
