@@ -47,7 +47,7 @@ impl fmt::Display for Guarantee {
                  they define, and tests that make up for that would be too many",
             ),
             Self::TransitionsOnly => {
-                f.write_str("the suite takes every transition, and proves nothing more")
+                f.write_str("the suite takes every reachable transition, and proves nothing more")
             }
         }
     }

@@ -102,7 +102,7 @@ impl fmt::Display for Refusal {
             Self::TooLarge { estimate: Size { symbols, .. }, limit } => {
                 write!(
                     f,
-                    "the suite would have about {symbols} symbols or more; the limit is {limit}"
+                    "the suite would have about {symbols} inputs or more; the limit is {limit}"
                 )
             }
             Self::TooManyExtraStates { most } => {

@@ -31,6 +31,9 @@ impl Suite {
     ///
     /// If the suite would pass a limit. Most such suites are refused before any test is built.
     pub fn new(machine: &Mealy, options: &Options) -> Result<Self, Refusal> {
+        if options.extra_states > MOST_EXTRA_STATES && options.method != Method::Tour {
+            return Err(Refusal::TooManyExtraStates { most: MOST_EXTRA_STATES });
+        }
         options.admit(estimate(machine, options))?;
         let build = match options.method {
             Method::W => methods::w::build,
@@ -43,9 +46,6 @@ impl Suite {
                 return Ok(Self { machine: machine.clone(), tree, guarantee });
             }
         };
-        if options.extra_states > MOST_EXTRA_STATES {
-            return Err(Refusal::TooManyExtraStates { most: MOST_EXTRA_STATES });
-        }
         let minimised = machine.minimise();
         let (machine, originals) = (minimised.machine, minimised.originals);
         let mut problem = Problem::new(&machine, options)?;

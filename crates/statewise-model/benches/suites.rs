@@ -49,7 +49,7 @@ fn measure(path: &Path, method: Method, extra_states: usize) -> Fallible<(f64, f
     let chart = import(Format::Dot, &source.text).map_err(|error| source.render(&error))?;
     let ops = chart.inputs(std::iter::empty()).into_iter().map(Op::new).collect();
     let model = Arc::new(Model { ops, chart, skips: true, ..Model::new(source) });
-    let size = plan(&model, &Options { method, extra_states, ..Options::default() })?.size();
+    let size = plan(&model, &[], &Options { method, extra_states, ..Options::default() })?.size();
     Ok((size.cost(1) as f64, start.elapsed().as_secs_f64()))
 }
 

@@ -1,6 +1,7 @@
 //! A model as data.
 
-use crate::source::mentions;
+use crate::Syntax;
+use crate::source::{mentions, words};
 use crate::{Chart, Expr, Located, Name, Pattern, Source};
 use statewise_engine::{Step, Value};
 use std::sync::Arc;
@@ -63,6 +64,25 @@ impl Model {
             model.observe.clone_from(&self.observe);
         }
         model
+    }
+
+    /// Whether `code` may read `name`, by itself or through a function.
+    pub(crate) fn may_read(&self, code: &str, name: &str) -> bool {
+        let texts = self.functions.iter().map(|function| match function {
+            Function::Named(name, code) => format!("{} {}", name.value, code.value),
+            Function::Script(code) => code.value.clone(),
+        });
+        let functions = texts.collect::<Vec<_>>().join("\n");
+        let uses = |wanted: &dyn Fn(&str) -> bool| {
+            words(code).any(|(_, word)| wanted(word))
+                && !Syntax::default().names(code, |word, _| wanted(word)).is_empty()
+        };
+        let is_function = |word: &str| {
+            self.vars.iter().all(|(var, _)| var.value != word)
+                && word != "seen"
+                && mentions(&functions, word)
+        };
+        uses(&|word| word == name) || mentions(&functions, name) && uses(&is_function)
     }
 
     /// If the model says of no step what it shows, the same with a predicate for each innermost

@@ -209,7 +209,7 @@ impl Design {
                 };
             }
         }
-        let mut plan = plan_unless(&Arc::new(model), options, obstacle)?;
+        let mut plan = plan_unless(&Arc::new(model), &[], options, obstacle)?;
         plan.notes.extend(notes);
         Ok(plan)
     }

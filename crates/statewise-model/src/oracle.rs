@@ -23,6 +23,12 @@ pub struct Vars {
     label: u64,
 }
 
+impl Vars {
+    pub(crate) fn value(&self, index: usize) -> &Value {
+        &self.values[index]
+    }
+}
+
 /// What an operation or a transition says of the program's result.
 pub(crate) struct Promise {
     pub status: Vec<Code>,

@@ -83,23 +83,15 @@ impl Representation {
         Ok(Ok(label))
     }
 
-    /// The predicates that may hold while the states `active` are, in each group that is always checked.
-    pub(crate) fn expected(&self, chart: &Chart, active: &[usize]) -> Vec<Vec<String>> {
-        let is_always_active = |group: &&Group| {
-            group.scope == ROOT
-                || chart
-                    .ancestors(group.scope)
-                    .all(|outer| chart.states[outer].kind == StateKind::Parallel)
-        };
+    /// For each group that is checked while the states `active` are, the predicates that may hold.
+    pub(crate) fn expected(&self, active: &[usize]) -> Vec<Option<Vec<String>>> {
         let names = |group: &Group| {
-            group
-                .predicates
-                .iter()
-                .filter(|predicate| active.contains(&predicate.state))
-                .map(|predicate| predicate.name.clone())
-                .collect()
+            let right =
+                group.predicates.iter().filter(|predicate| active.contains(&predicate.state));
+            (group.scope == ROOT || active.contains(&group.scope))
+                .then(|| right.map(|predicate| predicate.name.clone()).collect())
         };
-        self.0.iter().filter(is_always_active).map(names).collect()
+        self.0.iter().map(names).collect()
     }
 
     pub(crate) fn counts(&self) -> Counts {

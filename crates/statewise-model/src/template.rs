@@ -13,7 +13,7 @@ const HOLE: char = '\0';
 pub struct Template {
     /// The text around the holes: one piece more than there are holes.
     pieces: Vec<String>,
-    holes: Vec<Expr>,
+    pub(crate) holes: Vec<Expr>,
     /// Whether it is one hole without quotes, so that a list there gives several words.
     lone: bool,
     /// Where it is written.

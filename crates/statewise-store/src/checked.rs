@@ -19,6 +19,8 @@ pub struct CheckResult {
     pub states: usize,
     /// Why the answer is not exhaustive, if it is not.
     pub bounds: Vec<String>,
+    /// The variables whose values were not told apart.
+    pub left_out: Vec<String>,
 }
 
 /// One thing that is, or may be, wrong with a model.
@@ -54,6 +56,7 @@ impl CheckResult {
             ("model_states", self.states.into()),
             ("exhaustive", self.bounds.is_empty().into()),
             ("bounds", self.bounds.iter().collect()),
+            ("left_out", self.left_out.iter().collect()),
             ("failures", self.mistakes.iter().map(Remark::to_json).collect()),
             ("undecided", self.undecided.iter().map(Remark::to_json).collect()),
         ];

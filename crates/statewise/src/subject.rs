@@ -113,9 +113,9 @@ impl<'a, M: Machine> Subject<'a, M> {
     }
 
     #[inline(never)]
-    fn step_and_represent(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+    fn step_and_represent(&mut self, trail: &Trail, tally: &mut Tally) -> Option<Box<Stop>> {
         let result = self.step(trail, tally);
-        self.represent(trail, result)
+        self.represent(trail, result).err().map(Box::new)
     }
 
     /// Checks the representation states after the last step of `trail`, or after a reset, went as `result` says.
@@ -234,9 +234,12 @@ impl<M: Machine> System for Subject<'_, M> {
 
     #[inline(always)]
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
-        // Moving the result past a later test would cost a plain machine a fifth of its speed.
+        // A result that both arms pass through memory would cost a plain machine a fifth of its speed.
         match self.representation {
-            Some(_) => self.step_and_represent(trail, tally),
+            Some(_) => match self.step_and_represent(trail, tally) {
+                None => Ok(()),
+                Some(stop) => Err(*stop),
+            },
             None => self.step(trail, tally),
         }
     }

@@ -3,7 +3,7 @@ use crate::driver::check_templates;
 use crate::file::ModelFile;
 use crate::{Exit, report, terminal};
 use statewise_engine::counted;
-use statewise_model::{Bound, Finding, Relation, Source};
+use statewise_model::{Bound, Finding, ModelError, Relation, Source};
 use statewise_store::{CheckResult, Remark};
 
 pub fn check(check: &Check) -> Result<Exit, String> {
@@ -46,11 +46,26 @@ fn search(file: &ModelFile) -> Result<CheckResult, String> {
         undecided: remarks(checked.undecided, source),
         states: checked.states,
         bounds: reasons(&checked.bounds),
+        left_out: checked.left_out,
     })
 }
 
 fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String> {
-    let kinship = statewise_model::compare(&child.model, &parent.model)?;
+    let mut kinship = statewise_model::compare(&child.model, &parent.model)?;
+    let is_readonly = |file: &ModelFile, name: &str| {
+        let mut ops = file.model.ops.iter().zip(&file.program.ops);
+        ops.find(|(op, _)| op.name.value == name).map(|(_, sending)| sending.readonly)
+    };
+    for name in parent.model.ops.iter().map(|op| &op.name) {
+        if (is_readonly(parent, &name.value), is_readonly(child, &name.value))
+            == (Some(true), Some(false))
+        {
+            kinship.add_broken_promise(ModelError::new(
+                &name.place,
+                format!("the child's `{}` is not `readonly`", name.value),
+            ));
+        }
+    }
     let relation = match kinship.relation {
         Relation::Subtype => "subtype",
         Relation::Specialisation => "specialisation",
@@ -74,6 +89,7 @@ fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String>
         undecided: undecided.collect(),
         states: kinship.states,
         bounds: reasons(&kinship.bounds),
+        left_out: Vec::new(),
     })
 }
 
@@ -127,6 +143,12 @@ fn render(result: &CheckResult) -> String {
         _ => format!("The answer is bounded, after {states} of the model:"),
     });
     lines.extend(result.bounds.iter().map(|bound| format!("  - {bound}")));
+    lines.extend((!result.left_out.is_empty()).then(|| {
+        format!(
+            "No guard depends on `{}`, so an error that needs certain values there may be missed.",
+            result.left_out.join("` or `")
+        )
+    }));
     blocks.push(lines.join("\n"));
     blocks.join("\n\n")
 }

@@ -18,7 +18,8 @@ pub fn suite(arguments: &Suite) -> Result<Exit, String> {
             _ => Export::Jsonl,
         });
     let model = file.model.with_visible_states().map_or(file.model.clone(), Arc::new);
-    let plan = plan(&model, &arguments.size.options())?;
+    let plan =
+        plan(&model, &file.program.templates().collect::<Vec<_>>(), &arguments.size.options())?;
     let export = export::prepare(format, &plan, &model, &arguments.constructor)?;
     let written = match output {
         Some(path) => std::fs::File::create(path).and_then(|file| write(&*export, file)),

@@ -44,7 +44,9 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     let (shelf, scenarios, notes) = open_shelf(&file)?;
     let suite = match test.strategy {
         Strategy::Suite => {
-            Some(Arc::new(statewise_model::plan(&file.model, &test.size.options())?) as _)
+            let templates: Vec<_> = file.program.templates().collect();
+            Some(Arc::new(statewise_model::plan(&file.model, &templates, &test.size.options())?)
+                as _)
         }
         _ if test.size != SuiteSize::default() => {
             return Err("the options of a suite need --strategy suite".into());

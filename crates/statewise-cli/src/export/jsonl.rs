@@ -21,8 +21,13 @@ pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
     let output = |expected: &Expected| match are_bare {
         true => expected.output.clone().into(),
         false => {
-            let states =
-                expected.states.iter().map(|group| group.iter().collect::<Value>()).collect();
+            let states = expected
+                .states
+                .iter()
+                .map(|group| {
+                    Value::from(group.as_ref().map(|names| names.iter().collect::<Value>()))
+                })
+                .collect();
             let known = [("status", Value::List(expected.statuses.clone())), ("states", states)];
             Value::map(
                 expected.output.clone().map(|output| ("output", output)).into_iter().chain(known),

@@ -5,7 +5,7 @@ mod pytest;
 mod rust;
 
 use crate::arguments::Export;
-use statewise_model::{Model, Plan};
+use statewise_model::{Expected, Model, Plan};
 use std::io::Write;
 
 /// Streams a suite.
@@ -19,7 +19,7 @@ pub fn prepare<'a>(
     constructor: &str,
 ) -> Result<Box<Writer<'a>>, String> {
     if plan.outputs.iter().any(|expected| expected.is_open) {
-        return Err("a written suite cannot hold an `expect`, or a result that reads `out` or `seen`; run it with `statewise test --strategy suite`".into());
+        return Err("a written suite cannot hold an `expect`, several outputs for one step, or a result that reads `out` or `seen`; run it with `statewise test --strategy suite`".into());
     }
     if !model.setup.is_empty() || !model.invariants.is_empty() {
         crate::terminal::warn(
@@ -48,13 +48,21 @@ fn method_name(state: &str) -> String {
     heck::ToSnakeCase::to_snake_case(state)
 }
 
+/// Of each group that is checked after a step, all its representation states and the right ones.
+fn checked<'a>(
+    groups: &'a [Vec<String>],
+    expected: &'a Expected,
+) -> impl Iterator<Item = (&'a Vec<String>, &'a Vec<String>)> {
+    groups.iter().zip(&expected.states).filter_map(|(all, right)| Some((all, right.as_ref()?)))
+}
+
 /// The representation states of each group.
 fn groups(plan: &Plan) -> Vec<Vec<String>> {
     let count = plan.outputs.first().map_or(0, |expected| expected.states.len());
     let names = |group: usize| {
         plan.outputs
             .iter()
-            .flat_map(|expected| expected.states[group].clone())
+            .flat_map(|expected| expected.states[group].clone().unwrap_or_default())
             .collect::<std::collections::BTreeSet<_>>()
     };
     (0..count).map(|group| names(group).into_iter().collect()).collect()

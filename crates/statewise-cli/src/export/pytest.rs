@@ -1,6 +1,6 @@
 //! A pytest file, which holds the suite as tables.
 
-use super::{Writer, groups, jsonl, method_name};
+use super::{Writer, checked, groups, jsonl, method_name};
 use statewise_engine::Value;
 use statewise_model::Plan;
 
@@ -23,9 +23,7 @@ pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
             let methods = |names: &[String]| {
                 names.iter().map(|name| Value::Text(method_name(name))).collect()
             };
-            let states = groups
-                .iter()
-                .zip(&expected.states)
+            let states = checked(&groups, expected)
                 .map(|(all, right)| Value::map([("all", methods(all)), ("right", methods(right))]));
             let known =
                 [("status", Value::List(expected.statuses.clone())), ("states", states.collect())];

@@ -1,6 +1,6 @@
 //! A Rust test file that calls a type's methods.
 
-use super::{Writer, groups, method_name};
+use super::{Writer, checked, groups, method_name};
 use statewise_engine::{Step, Value, repeats};
 use statewise_model::{Expected, Plan};
 
@@ -88,7 +88,7 @@ fn check(expected: &Expected, groups: &[Vec<String>]) -> Result<(&'static str, S
         Some(output) => ("assert_eq!(", format!(", {});", literal(output)?)),
         None => ("let _ = ", ";".to_owned()),
     };
-    for (all, right) in groups.iter().zip(&expected.states) {
+    for (all, right) in checked(groups, expected) {
         let asked = |name: &String| method(name).map(|method| format!("{method}()"));
         let mut terms = Vec::new();
         if !right.is_empty() {

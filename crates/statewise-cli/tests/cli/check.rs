@@ -135,3 +135,28 @@ fn each_other_rule_makes_it_neither() {
     }
     child("  Some:\n", "  Broken:\n  Some:\n").exits(1).says("only as substates");
 }
+
+#[test]
+fn an_output_that_throws_is_found_and_what_is_left_out_is_named() {
+    check("vars: { items: [] }\nops: { get: { output: 'items[0].id' } }").fails("error", "get");
+    assert_eq!(
+        check("vars: { n: 0 }\nops: { up: { do: n++ } }").exits(0).json()["left_out"][0],
+        "n"
+    );
+}
+
+#[test]
+fn equal_text_is_not_enough_for_a_subtype_and_a_namesake_does_no_harm() {
+    let compare = |parent: &str, from: &str, to: &str| {
+        let project = Project::empty();
+        project.write("parent.yaml", parent);
+        project.write("child.yaml", parent.replace(from, to));
+        project.run("check child.yaml --subtype-of parent.yaml")
+    };
+    let counter = "vars: { n: 0 }\nops: { up: { when: n < 3, do: n += 1 }, get: { readonly: true, expect: out.json == n } }";
+    compare(counter, "n < 3", "n < 4").exits(0);
+    compare(counter, "n < 3, do: n += 1", "n < 9, do: n += 2").exits(3).says("cannot be compared");
+    compare(counter, "readonly: true, ", "").exits(1).says("is not `readonly`");
+    let chart = "states: { A: { states: { Idle: { on: { go: B } } } }, B: { on: { go: A } } }";
+    compare(chart, "B: { on", "B: { states: { Idle: }, on").exits(0);
+}

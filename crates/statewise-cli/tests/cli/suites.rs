@@ -85,7 +85,7 @@ fn state_outside_the_folder_does_not_void_the_suite() {
 #[test]
 fn what_cannot_have_a_suite_is_refused() {
     let project = gate(":");
-    project.run("suite gate.dot --extra-states 40").exits(2).says("symbols or more");
+    project.run("suite gate.dot --extra-states 40").exits(2).says("inputs or more");
     project.run("suite gate.dot -o gate.dot").exits(2).says("left as it is");
     project.run("test model.yaml --extra-states 1").exits(2).says("--strategy suite");
     project.write("gate.dot", GATE.replace('}', "open -> locked [label=\"coin/click\"] }"));
@@ -202,4 +202,41 @@ def program(): return Stack()
             .unwrap();
         assert_eq!(run.status.code(), Some(status), "{}", String::from_utf8_lossy(&run.stdout));
     }
+}
+
+#[test]
+fn what_depends_on_the_models_state_gives_no_complete_suite() {
+    let model = |op: &str, holds: &str, more: &str| {
+        format!(
+            "vars: {{ n: 0, max: 3 }}\nops: {{ go: {{ do: n = (n + 1) % max, {op} }} }}\nobserve: {{ f: file('f') }}\nstates: {{ A: {{ holds: '{holds}', on: {{ go: }} }} }}\n{more}"
+        )
+    };
+    let suite = |model: String| Project::new("", &model).run("suite model.yaml").exits(0);
+    suite(model("run: go", "seen.f != max", "")).says("agrees with the model");
+    for model in [
+        model("run: 'go ${n}'", "true", ""),
+        model("run: go", "seen.f != n", ""),
+        model("run: go", "differs(seen.f)", "functions: { differs: f => f != n }"),
+        model("run: go", "true", "invariants: { same: seen.f != n }"),
+    ] {
+        suite(model).says("depends on the model's state").says("is not complete");
+    }
+}
+
+#[test]
+fn nested_states_and_every_regions_output_count() {
+    let nested = "ops: { next: }\nstates: { On: { holds: 'true', states: { A: { holds: 'true', on: { next: B } }, B: { holds: 'false' } } } }";
+    Project::new("", nested)
+        .run("test model.yaml --strategy suite --json")
+        .fails("wrong state", "next");
+    let regions = "parallel:\n  L: { on: { a: { output: 1 } } }\n  R: { states: { A: { on: { a: B } }, B: { on: { a: { output: 2 } } } } }";
+    Project::new("echo 1", regions)
+        .run("test model.yaml --strategy suite --json")
+        .fails("output", "a a");
+    let blind =
+        "vars: { id: 0 }\nops: { a: { do: id = out.json } }\nstates: { A: { on: { a: A } } }";
+    Project::new("echo 1", blind)
+        .run("test model.yaml --strategy suite")
+        .exits(2)
+        .says("without the program");
 }

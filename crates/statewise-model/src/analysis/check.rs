@@ -32,6 +32,8 @@ pub struct Checked {
     pub states: usize,
     /// Why the answer is not exhaustive, if it is not.
     pub bounds: Vec<Bound>,
+    /// The variables whose values were not told apart, as they cannot affect where the model goes.
+    pub left_out: Vec<String>,
 }
 
 /// Where a search saw something: at a node, or after an input there.
@@ -90,7 +92,12 @@ impl Sightings {
                 _ => {}
             }
         }
-        let Some((node, (op, _))) = from else { return };
+        let Some((node, (op, args))) = from else { return };
+        for output in oracle.outputs(*op, &trace.taken) {
+            if let Err(Problem::Model(error)) = oracle.script.run(output, args) {
+                self.note("error", error, &at);
+            }
+        }
         self.ops.insert(*op);
         match to {
             Some(to) if trace.taken.is_empty() && !model.chart.transitions.is_empty() => {
@@ -143,24 +150,20 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
     let mut oracle = Oracle::new(model.clone(), Rc::new(NoFiles))?;
     oracle.script.scope.blind.set(true);
     oracle.charted.thorough.set(true);
-    let mut seen = Sightings::default();
+    let (mut seen, relevance) = (Sightings::default(), super::relevance::Relevance::new(model));
     let explored = match oracle.simulate_reset() {
         Err(Problem::Model(error)) => return Err(error),
         Err(_) => None,
-        Ok(()) => Some(oracle.explore(
-            MOST_STATES,
-            &super::relevance::Relevance::new(model),
-            |oracle, _, event| {
-                match event {
-                    Event::Step { from, to } => seen.step(oracle, from, to),
-                    Event::Expanded { node } => seen.expanded(oracle, node),
-                    Event::Error { node, input, error } => {
-                        seen.note("error", error, &|| (node, input.cloned()))
-                    }
+        Ok(()) => Some(oracle.explore(MOST_STATES, &relevance, |oracle, _, event| {
+            match event {
+                Event::Step { from, to } => seen.step(oracle, from, to),
+                Event::Expanded { node } => seen.expanded(oracle, node),
+                Event::Error { node, input, error } => {
+                    seen.note("error", error, &|| (node, input.cloned()))
                 }
-                ControlFlow::Continue(())
-            },
-        )),
+            }
+            ControlFlow::Continue(())
+        })),
     };
     let states = explored.as_ref().map_or(0, |explored| explored.frontier.len());
     seen.note_dead_ends(model, states);
@@ -182,6 +185,12 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
         undecided: Vec::new(),
         states,
         bounds,
+        left_out: model
+            .vars
+            .iter()
+            .map(|(name, _)| name.value.clone())
+            .filter(|name| !relevance.includes(name))
+            .collect(),
     };
 
     let (chart, within_reach) = (&model.chart, structure::within_reach(&model.chart));
@@ -216,7 +225,7 @@ pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
     }) {
         let name = chart.describe(index);
         let messages = [
-            format!("`{name}` is a dead transition: it can never be taken"),
+            format!("`{name}` can never be taken: it can never be taken"),
             format!("`{name}` was not taken"),
         ];
         add(

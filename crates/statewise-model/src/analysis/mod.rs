@@ -52,7 +52,7 @@ impl std::fmt::Display for Bound {
             ),
             Bound::Incomparable(op) => write!(
                 f,
-                "the two models have different `expect`s for `{op}`, which cannot be compared"
+                "the `expect`s of `{op}` differ in their text or their variables, and cannot be compared"
             ),
         }
     }

@@ -1,7 +1,7 @@
 //! The chart as it is being read, with what all formats need to build one.
 
-use super::code::Compiler;
 use super::{Text, limit_depth};
+use crate::Syntax;
 use crate::{Chart, Expr, Located, ModelError, Name, Place, StateKind};
 use statewise_engine::Value;
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ const JAVASCRIPT: &str = "guards and actions are run as JavaScript";
 pub(super) struct Builder<'a> {
     pub text: Text<'a>,
     pub chart: Chart,
-    pub compiler: Compiler,
+    pub compiler: Syntax,
     /// [`Chart::find`] is too slow for thousands of states.
     index: HashMap<String, usize>,
     /// Each with its offset, so that the first in the text is reported first.
@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
         Builder {
             text,
             chart: Chart::default(),
-            compiler: Compiler::default(),
+            compiler: Syntax::default(),
             index: HashMap::new(),
             unsupported: Vec::new(),
         }

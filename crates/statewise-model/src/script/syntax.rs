@@ -1,7 +1,7 @@
 //! Questions about JavaScript text, answered by asking the compiler whether a variation of it
 //! compiles. That spares a second parser, which could disagree with the first.
 
-use crate::source::words;
+use crate::source::{mentions, words};
 use rquickjs::context::intrinsic;
 use rquickjs::{Context, Ctx, Runtime};
 
@@ -25,7 +25,7 @@ impl Form {
     }
 }
 
-/// A JavaScript compiler, for reading templates.
+/// A JavaScript compiler, for asking about code that has not been compiled for a model.
 pub struct Syntax(Context);
 
 impl Default for Syntax {
@@ -40,6 +40,39 @@ impl Default for Syntax {
 impl Syntax {
     pub(crate) fn is_expression(&self, text: &str) -> bool {
         self.0.with(|ctx| compiles(&ctx, Form::Expression, text))
+    }
+
+    pub(crate) fn is_statements(&self, text: &str) -> bool {
+        self.0.with(|ctx| compiles(&ctx, Form::Statements, text))
+    }
+
+    /// Whether the statements `text` have a variable of their own called `name`.
+    pub(crate) fn declares(&self, text: &str, name: &str) -> bool {
+        mentions(text, name)
+            && self.is_statements(text)
+            && !self.is_statements(&format!("let {name}; {text}"))
+    }
+
+    /// The names in `text` that are `wanted`, given what follows them, with their offsets. Fields,
+    /// strings and comments are left out.
+    pub(crate) fn names<'t>(
+        &self,
+        text: &'t str,
+        wanted: impl Fn(&str, &str) -> bool,
+    ) -> Vec<(usize, &'t str)> {
+        let form = if self.is_expression(text) { Form::Expression } else { Form::Statements };
+        let offsets: Vec<_> = self.0.with(|ctx| {
+            let parsed = Parsed { ctx: &ctx, form, text };
+            let is_wanted = |(offset, word): &(usize, &str)| {
+                wanted(word, text[offset + word.len()..].trim_start())
+                    && parsed.is_code(*offset, word.len())
+            };
+            parsed.names().filter(is_wanted).map(|(offset, word)| (offset, word.len())).collect()
+        });
+        offsets
+            .into_iter()
+            .map(|(offset, length)| (offset, &text[offset..offset + length]))
+            .collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs a child and its parent side by side, and notes where the child falls short.
 
-use super::{KEEPS_INVARIANTS, KEEPS_PROMISES, KEEPS_TARGETS, WEAKENS_GUARDS, breach};
+use super::{KEEPS_INVARIANTS, KEEPS_PROMISES, KEEPS_TARGETS, WEAKENS_GUARDS, breach, twin};
 use crate::analysis::frontier::Frontier;
 use crate::analysis::inputs::landmarks;
 use crate::analysis::relevance::Relevance;
@@ -70,15 +70,14 @@ impl Oracle {
         attempt(self).map_err(|problem| self.trouble(problem))
     }
 
-    fn active_names(&self) -> BTreeSet<&str> {
-        self.script
-            .scope
-            .position
-            .borrow()
-            .active
-            .iter()
-            .map(|state| self.model.chart.name(*state))
-            .collect()
+    fn active(&self) -> BTreeSet<usize> {
+        self.script.scope.position.borrow().active.iter().copied().collect()
+    }
+
+    /// The value of the variable `name`, if there is one.
+    fn var(&self, name: &str) -> Option<Rc<Value>> {
+        let index = self.script.var_names().iter().position(|own| own == name)?;
+        Some(self.script.scope.vars.borrow()[index].clone())
     }
 
     /// Gives the variables that `other` has too its values, where `wanted` says so of its index there.
@@ -98,21 +97,29 @@ struct Pair {
     child: Oracle,
     parent: Oracle,
     walked: Walked,
+    /// Each of the parent's states that the child has, with its index there.
+    twins: Vec<(usize, usize)>,
 }
 
 impl Pair {
     /// The child's active states, as far as the parent has them.
-    fn projection(&self) -> BTreeSet<&str> {
-        self.child
-            .active_names()
-            .into_iter()
-            .filter(|name| self.parent.model.chart.find(name).is_some())
-            .collect()
+    fn projection(&self) -> BTreeSet<usize> {
+        let active = self.child.active();
+        self.twins.iter().filter(|(_, own)| active.contains(own)).map(|(state, _)| *state).collect()
+    }
+
+    /// Whether `code` means the same in both: they agree on every variable that it may read.
+    fn agree_on(&self, code: &Code) -> bool {
+        let model = &self.parent.model;
+        let agrees = |name: &String| {
+            self.parent.var(name) == self.child.var(name) || !model.may_read(&code.expr.value, name)
+        };
+        self.parent.script.var_names().iter().all(agrees)
     }
 
     /// The first rule that the current states break, if any.
     fn compare_states(&mut self, place: &Place) -> Option<Finding> {
-        if self.projection() != self.parent.active_names() {
+        if self.projection() != self.parent.active() {
             let [ours, theirs] = [&self.child, &self.parent]
                 .map(|oracle| oracle.design_state().unwrap_or("no state".into()));
             return Some(breach(
@@ -186,7 +193,7 @@ impl Pair {
             });
             match by_output {
                 Some(true) => {}
-                None if ours.expects.iter().any(repeats) => {}
+                None if ours.expects.iter().any(repeats) && self.agree_on(expect) => {}
                 None if !ours.expects.is_empty() || !ours.outputs.is_empty() => {
                     self.walked.bounds.extend([Bound::Incomparable(name.to_owned())])
                 }
@@ -234,11 +241,7 @@ impl Pair {
                 self.parent.adopt_vars(&self.child, |index| {
                     self.child.script.scope.vars.borrow()[index] != before[index]
                 });
-                let mut active: Vec<_> = self
-                    .projection()
-                    .into_iter()
-                    .filter_map(|name| model.chart.find(name))
-                    .collect();
+                let mut active: Vec<_> = self.projection().into_iter().collect();
                 self.parent.charted.layout.sort(&mut active);
                 self.parent.script.scope.position.borrow_mut().active = active;
             }
@@ -278,8 +281,13 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
             .inspect(|oracle| oracle.script.scope.blind.set(true))
             .map_err(|error| model.source.render(&error))
     };
+    let twins = parent
+        .chart
+        .real_states()
+        .filter_map(|state| Some((state, twin(&child.chart, &parent.chart, state)?)))
+        .collect();
     let mut pair =
-        Pair { child: oracle(child)?, parent: oracle(parent)?, walked: Walked::default() };
+        Pair { child: oracle(child)?, parent: oracle(parent)?, walked: Walked::default(), twins };
     let start =
         |oracle: &mut Oracle| oracle.simulate_reset().map_err(|problem| oracle.trouble(problem));
     let started = start(&mut pair.child).and_then(|()| start(&mut pair.parent));

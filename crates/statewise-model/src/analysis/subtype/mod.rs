@@ -5,7 +5,7 @@ mod behaviour;
 mod shape;
 
 use super::{Bound, Finding};
-use crate::{Model, ModelError};
+use crate::{Chart, Model, ModelError, ROOT};
 use std::sync::Arc;
 
 /// How a child stands to its parent.
@@ -39,6 +39,14 @@ const KEEPS_PROMISES: &str = "a subtype only strengthens postconditions";
 const KEEPS_INVARIANTS: &str = "a subtype only strengthens invariants";
 const WEAKENS_GUARDS: &str = "a subtype only weakens guards";
 
+impl Kinship {
+    /// Adds a postcondition that the child lacks, and that is no part of a [`Model`].
+    pub fn add_broken_promise(&mut self, error: ModelError) {
+        self.breaches.insert(0, Finding { kind: KEEPS_PROMISES, error, witness: None });
+        self.relation = Relation::Neither;
+    }
+}
+
 /// Compares two models. The error is a mistake in one of them, ready to be shown.
 pub fn compare(child: &Model, parent: &Model) -> Result<Kinship, String> {
     let (child, parent) = (Arc::new(child.as_parent()), Arc::new(parent.as_parent()));
@@ -70,6 +78,17 @@ pub fn compare(child: &Model, parent: &Model) -> Result<Kinship, String> {
         breaches,
         states: walked.states,
         bounds: walked.bounds.into_iter().collect(),
+    })
+}
+
+/// The child's state for one of the parent's. A namesake in the child makes it `Outer.Name` there.
+fn twin(child: &Chart, parent: &Chart, state: usize) -> Option<usize> {
+    if state == ROOT {
+        return Some(ROOT);
+    }
+    child.find(parent.name(state)).or_else(|| {
+        let outer = twin(child, parent, parent.states[state].parent)?;
+        child.find(&format!("{}.{}", child.name(outer), parent.name(state)))
     })
 }
 

@@ -1,9 +1,9 @@
 //! The rules of subtyping that the two charts show without being run.
 
-use super::{ADDS_STATES, DELETES_NOTHING, breach};
+use super::{ADDS_STATES, DELETES_NOTHING, breach, twin};
 use crate::analysis::Finding;
 use crate::oracle::arg_names;
-use crate::{Chart, Model, ROOT, StateKind, Transition};
+use crate::{Chart, Model, StateKind, Transition};
 
 pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
     let mut found = Vec::new();
@@ -19,8 +19,7 @@ pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
         found.push(breach(DELETES_NOTHING, &op.name.place, message));
     }
     let (ours, theirs) = (&child.chart, &parent.chart);
-    let twin =
-        |state: usize| if state == ROOT { Some(ROOT) } else { ours.find(theirs.name(state)) };
+    let twin = |state: usize| twin(ours, theirs, state);
     for state in theirs.real_states() {
         let (name, outer) = (&theirs.states[state].name, theirs.states[state].parent);
         match (twin(state), twin(outer)) {
@@ -103,7 +102,7 @@ fn is_intruder(ours: &Chart, theirs: &Chart, state: usize) -> bool {
     let holds_inherited = |outer: usize| {
         theirs
             .real_states()
-            .filter_map(|state| ours.find(theirs.name(state)))
+            .filter_map(|state| twin(ours, theirs, state))
             .any(|twin| twin == outer || ours.is_inside(twin, outer))
     };
     let outer = ours.states[state].parent;

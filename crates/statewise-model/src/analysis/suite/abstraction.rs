@@ -58,6 +58,10 @@ pub(super) fn plan(model: &Arc<Model>, options: &Options, obstacle: &str) -> Res
     let graph = graph(&mut oracle, &Relevance::new(model), |oracle| oracle.design_state())
         .map_err(render)?;
 
+    if let Some(bound) = graph.bounds.iter().find(|bound| matches!(bound, Bound::NeedsProgram(_))) {
+        return Err(format!("no suite can be derived: {bound}"));
+    }
+
     let (mut states, mut labels) = (Numbering::default(), Numbering::default());
     let abstracts: Vec<_> = graph.nodes.iter().map(|state| states.of(state)).collect();
     let mut moves: Vec<Vec<Move>> = graph.nodes.iter().map(|_| Vec::new()).collect();
@@ -103,7 +107,7 @@ pub(super) fn plan(model: &Arc<Model>, options: &Options, obstacle: &str) -> Res
         symbols += inputs.len() as u64;
         if symbols > MOST_LISTED_SYMBOLS {
             return Err(format!(
-                "the concrete tests would pass the limit of {MOST_LISTED_SYMBOLS} symbols"
+                "the concrete tests would pass the limit of {MOST_LISTED_SYMBOLS} inputs"
             ));
         }
         oracle.restore(&reset);
@@ -123,13 +127,6 @@ pub(super) fn plan(model: &Arc<Model>, options: &Options, obstacle: &str) -> Res
         .filter(|transition| !taken.contains(transition))
         .map(|transition| chart.describe(transition));
     let mut notes = vec![format!("the model is no finite Mealy machine, since {obstacle}")];
-    notes.extend(
-        graph
-            .bounds
-            .iter()
-            .filter(|bound| matches!(bound, Bound::NeedsProgram(_)))
-            .map(Bound::to_string),
-    );
     let gaps: Vec<_> = untaken
         .chain(unrealised)
         .map(|gap| format!("no concrete test was found for {gap}"))

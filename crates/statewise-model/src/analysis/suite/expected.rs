@@ -4,6 +4,8 @@ use crate::Oracle;
 use crate::script::Problem;
 use statewise_engine::Value;
 
+pub(super) type States = Vec<Option<Vec<String>>>;
+
 /// The result of a step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expected {
@@ -11,9 +13,10 @@ pub struct Expected {
     pub output: Option<Value>,
     /// The accepted statuses.
     pub statuses: Vec<Value>,
-    /// For each group of representation states that is always checked, those of which one must hold.
-    pub states: Vec<Vec<String>>,
-    /// Whether an `expect` allows several results.
+    /// For each group of representation states that is checked here, those of which one must hold.
+    /// If there are none, none of the group may.
+    pub states: States,
+    /// Whether there is more to the result than this says: an `expect`, or several outputs.
     pub is_open: bool,
 }
 
@@ -53,17 +56,20 @@ impl Oracle {
         let mut accepted = self.accepted_statuses(op, args, &chosen)?;
         accepted.dedup();
         self.simulate_effect(op, args, &chosen)?;
-        let output =
-            self.outputs(op, &chosen).next().map(|code| self.script.run(code, args)).transpose()?;
+        let outputs = self.outputs(op, &chosen).map(|code| self.script.run(code, args));
+        let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+        outputs.dedup();
         Ok(Expected {
             statuses: accepted.concat(),
             states: self.expected_states(),
-            is_open: accepted.len() > 1 || self.expects(op, &chosen).next().is_some(),
-            ..Expected::of_output(output)
+            is_open: accepted.len() > 1
+                || outputs.len() > 1
+                || self.expects(op, &chosen).next().is_some(),
+            ..Expected::of_output(outputs.pop())
         })
     }
 
-    pub(super) fn expected_states(&self) -> Vec<Vec<String>> {
-        self.representation.expected(&self.model.chart, &self.script.scope.position.borrow().active)
+    pub(super) fn expected_states(&self) -> States {
+        self.representation.expected(&self.script.scope.position.borrow().active)
     }
 }

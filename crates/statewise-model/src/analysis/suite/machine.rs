@@ -62,7 +62,7 @@ impl Machine {
         self.edges.iter().find_map(|edge| {
             let (first, this) = (&self.outputs[*firsts[edge.input].get_or_insert(edge.output)], &self.outputs[edge.output]);
             let trouble = if this.is_open {
-                "has an `expect`, which allows several results"
+                "has an `expect`, or several outputs or statuses for one step"
             } else if sort(first) != sort(this) {
                 "has an output that is checked in some states only, or as text in some and as JSON in others"
             } else if first.statuses != this.statuses && !(has_one_status(first) && has_one_status(this)) {

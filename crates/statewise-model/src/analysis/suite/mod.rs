@@ -10,7 +10,7 @@ mod unfold;
 pub use expected::Expected;
 
 use super::Input;
-use crate::{Model, ModelError};
+use crate::{Expr, Model, ModelError, Template};
 use machine::Machine;
 use statewise_engine::{Step, Value, counted};
 use statewise_fsm::{Guarantee, Mealy, Options, Size, Suite};
@@ -44,23 +44,35 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
-/// Derives a suite. The error is ready to be shown.
-pub fn plan(model: &Arc<Model>, options: &Options) -> Result<Plan, String> {
-    plan_unless(model, options, None)
+/// Derives a suite for a program that is sent these `templates`. The error is ready to be shown.
+pub fn plan(
+    model: &Arc<Model>,
+    templates: &[&Template],
+    options: &Options,
+) -> Result<Plan, String> {
+    let sent: Vec<_> = templates.iter().flat_map(|template| &template.holes).collect();
+    plan_unless(model, &sent, options, None)
 }
 
 /// The same, where there may be a known `obstacle` to unfolding the model.
 pub(crate) fn plan_unless(
     model: &Arc<Model>,
+    sent: &[&Expr],
     options: &Options,
     obstacle: Option<String>,
 ) -> Result<Plan, String> {
     let render = |error: ModelError| model.source.render(&error);
     refuse_conflicts(model).map_err(render)?;
-    let unfolded = match (obstacle, plain::machine(model)) {
+    let unfolded = match (
+        obstacle,
+        plain::machine(model).filter(|_| {
+            sent.iter().all(|code| !model.may_read(&code.value, "inState"))
+                && model.invariants.is_empty()
+        }),
+    ) {
         (Some(obstacle), _) => Err(obstacle),
         (None, Some(machine)) => Ok(machine),
-        (None, None) => unfold::machine(model).map_err(render)?,
+        (None, None) => unfold::machine(model, sent).map_err(render)?,
     };
     let plan = match unfolded.and_then(|machine| machine.ambiguity(model).map_or(Ok(machine), Err))
     {
@@ -87,8 +99,14 @@ fn refuse_conflicts(model: &Model) -> Result<(), ModelError> {
         for event in &transition.events {
             let first = *earlier.entry((transition.source, event.value.as_str())).or_insert(index);
             let effect = |index: usize| {
-                let crate::Transition { targets, output, action, .. } = &chart.transitions[index];
-                (targets, [output, action].map(|code| code.as_ref().map(|code| &code.value)))
+                let crate::Transition { targets, output, action, expect, status, .. } =
+                    &chart.transitions[index];
+                let status: Vec<_> = status.iter().map(|code| &code.value).collect();
+                (
+                    targets,
+                    status,
+                    [output, action, expect].map(|code| code.as_ref().map(|code| &code.value)),
+                )
             };
             if effect(first) != effect(index) {
                 let line =
@@ -131,6 +149,12 @@ fn complete(model: &Model, machine: Machine, options: &Options) -> Result<Plan, 
             minimised.merged,
             minimised.unreachable
         ));
+    }
+    if outputs.iter().all(|expected| expected.output.is_none() && expected.states.is_empty()) {
+        notes.push(
+            "the model has no `output` and no `holds`, so only statuses tell its states apart"
+                .into(),
+        );
     }
     if minimised.machine.is_partial() {
         notes.push("the machine is partial: an input is never sent where it is undefined, and nothing is proved of it there".into());
@@ -209,7 +233,7 @@ impl statewise_engine::Suite for Plan {
     }
 
     fn claim(&self) -> String {
-        format!("all {} of the suite passed; {}", counted(self.size().tests, "test"), self.claim)
+        format!("the whole suite of {} passed; {}", counted(self.size().tests, "test"), self.claim)
     }
 
     fn notes(&self) -> Vec<String> {

@@ -1,11 +1,12 @@
 //! Unfolds a model's chart, variables and arguments into a graph of its states.
 
+use super::expected::States;
 use super::machine::{Machine, Numbering};
 use crate::analysis::relevance::Relevance;
 use crate::analysis::simulate::Event;
 use crate::analysis::{Bound, Input};
 use crate::script::{NoFiles, Problem};
-use crate::{Model, ModelError, Oracle};
+use crate::{Expr, Model, ModelError, Oracle};
 use statewise_engine::grouped;
 use statewise_fsm::Edge;
 use std::collections::BTreeSet;
@@ -84,8 +85,26 @@ pub(super) fn graph<N>(
     mistake.map_or(Ok(graph), Err)
 }
 
+/// A machine's inputs and observations mean the same in every state. Says what does not, since it
+/// reads one of the names that are `changing`.
+fn entanglement(model: &Model, sent: &[&Expr], changing: &[&str]) -> Option<String> {
+    let sees = |code: &&Expr| {
+        ["seen", "file", "json", "files"].iter().any(|name| model.may_read(&code.value, name))
+    };
+    let holds = model.chart.states.iter().flat_map(|state| &state.holds);
+    let observed = holds.chain(&model.observe).map(|(_, code)| code);
+    let invariants = model.invariants.iter().map(|(_, code)| code).filter(sees);
+    observed.chain(invariants).chain(sent.iter().copied()).find_map(|code| {
+        let name = changing.iter().find(|name| model.may_read(&code.value, name))?;
+        Some(format!("`{}` depends on the model's state, through `{name}`", code.value.trim()))
+    })
+}
+
 /// The model as a Mealy machine, or the reason why it is none.
-pub(super) fn machine(model: &Arc<Model>) -> Result<Result<Machine, String>, ModelError> {
+pub(super) fn machine(
+    model: &Arc<Model>,
+    sent: &[&Expr],
+) -> Result<Result<Machine, String>, ModelError> {
     let mut oracle = lone_oracle(model)?;
     let too_many = |op: &str| format!("`{op}` has too many inputs");
     let needs_program = |op: &str| format!("`{op}` reads `out` or `seen`");
@@ -116,6 +135,23 @@ pub(super) fn machine(model: &Arc<Model>) -> Result<Result<Machine, String>, Mod
             )));
         }
     }
+    let mut changing = vec!["inState", "old"];
+    changing.extend(
+        model
+            .vars
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| {
+                graph
+                    .nodes
+                    .iter()
+                    .any(|(vars, _)| vars.value(*index) != graph.nodes[0].0.value(*index))
+            })
+            .map(|(_, (name, _))| name.value.as_str()),
+    );
+    if let Some(obstacle) = entanglement(model, sent, &changing) {
+        return Ok(Err(obstacle));
+    }
     let mut outputs = Numbering::default();
     for edge in &mut graph.edges {
         let (op, args) = &graph.inputs.things[edge.input];
@@ -133,6 +169,18 @@ pub(super) fn machine(model: &Arc<Model>) -> Result<Result<Machine, String>, Mod
         .filter(|(_, states)| !states.is_empty())
         .map(|(_, states)| sights.of(states))
         .collect();
+    let differ =
+        |a: &States, b: &States| a.iter().zip(b).any(|(a, b)| a.is_some() && b.is_some() && a != b);
+    if sights
+        .things
+        .iter()
+        .enumerate()
+        .any(|(index, a)| sights.things[..index].iter().any(|b| !differ(a, b)))
+    {
+        return Ok(Err(
+            "some of its states have `holds` where others have none to differ from".into()
+        ));
+    }
     Ok(Ok(Machine {
         inputs: graph.inputs.things,
         outputs: outputs.things,
