@@ -219,7 +219,7 @@ fn what_depends_on_the_models_state_gives_no_complete_suite() {
         model("run: go", "differs(seen.f)", "functions: { differs: f => f != n }"),
         model("run: go", "true", "invariants: { same: seen.f != n }"),
     ] {
-        suite(model).says("depends on the model's state").says("is not complete");
+        suite(model).says("depends on `n`").says("is not complete");
     }
 }
 
@@ -239,4 +239,15 @@ fn nested_states_and_every_regions_output_count() {
         .run("test model.yaml --strategy suite")
         .exits(2)
         .says("without the program");
+}
+
+#[test]
+fn the_bounded_stacks_suite_reaches_full_through_a_thousand_pushes() {
+    let model = COUNTER.replace(" ARGS", ", args: { x: int }").replace(", { when: n == 20 }", "");
+    let model = model.replace(" 9", " 1000").replace(" 8", " 999");
+    let run = |fault| {
+        Project::new(&counter(fault), &model).run("test model.yaml --strategy suite --method wp")
+    };
+    run("").exits(0).says("6 of 6 transitions");
+    run("[ $n = 1000 ] && n=999").exits(1).says("up(0) × 1,000");
 }

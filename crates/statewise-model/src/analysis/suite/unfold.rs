@@ -96,7 +96,10 @@ fn entanglement(model: &Model, sent: &[&Expr], changing: &[&str]) -> Option<Stri
     let invariants = model.invariants.iter().map(|(_, code)| code).filter(sees);
     observed.chain(invariants).chain(sent.iter().copied()).find_map(|code| {
         let name = changing.iter().find(|name| model.may_read(&code.value, name))?;
-        Some(format!("`{}` depends on the model's state, through `{name}`", code.value.trim()))
+        Some(format!(
+            "what is sent or observed depends on `{name}`, which changes (in `{}`)",
+            code.value.trim()
+        ))
     })
 }
 
