@@ -2,7 +2,7 @@
 
 use crate::Machine;
 use crate::representation::Follower;
-use statewise_engine::{Breach, Coverage, Signature, Stop, Suite, Value};
+use statewise_engine::{Breach, Coverage, Signature, Stop, Suite, Trail, Value};
 use statewise_model::{Design, Format, Options, Predicate, Source, Vars, import};
 use std::any::Any;
 use std::path::Path;
@@ -63,6 +63,10 @@ impl Follower for Design {
 
     fn restore(&mut self, saved: &dyn Any) {
         Design::restore(self, saved.downcast_ref::<Vars>().expect("it is what `save` gave"));
+    }
+
+    fn leads(&self, signature: &Signature) -> Vec<Trail> {
+        Design::leads(self, signature)
     }
 
     fn coverage(&self) -> Coverage {

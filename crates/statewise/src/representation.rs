@@ -1,7 +1,7 @@
 //! Holds a machine's representation states against each other, and against a design if there is one.
 
 use crate::{Machine, Predicate};
-use statewise_engine::{Breach, Coverage, Fault, Move, Stop, Value, hash_of};
+use statewise_engine::{Breach, Coverage, Fault, Move, Signature, Stop, Trail, Value, hash_of};
 use std::any::Any;
 use std::collections::BTreeSet;
 
@@ -18,6 +18,7 @@ pub(crate) trait Follower {
     fn save(&self) -> Box<dyn Any>;
     fn restore(&mut self, saved: &dyn Any);
     fn coverage(&self) -> Coverage;
+    fn leads(&self, signature: &Signature) -> Vec<Trail>;
 }
 
 pub(crate) struct Representation {
@@ -53,6 +54,16 @@ impl Representation {
     /// The design state, which a failure of the next step belongs to.
     pub(crate) fn design_state(&self) -> Option<String> {
         self.design.as_ref()?.state()
+    }
+
+    /// Sequences that should cover what the design still lacks.
+    pub(crate) fn leads(&self, signature: &Signature) -> Vec<Trail> {
+        self.design.as_ref().map_or_else(Vec::new, |design| design.leads(signature))
+    }
+
+    /// Makes the last of the `measures` tell this state from the others.
+    pub(crate) fn show(&self, measures: &mut [i64]) {
+        measures[measures.len() - 1] = self.label();
     }
 
     /// Checks `machine` after a reset or a step.
@@ -104,7 +115,7 @@ impl Representation {
     }
 
     /// Tells the current representation and design states from the others.
-    pub(crate) fn label(&self) -> i64 {
+    fn label(&self) -> i64 {
         self.design.as_ref().map_or_else(|| hash_of(&self.holding) as i64, |design| design.label())
     }
 

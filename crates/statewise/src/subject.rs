@@ -84,6 +84,7 @@ impl<'a, M: Machine> Subject<'a, M> {
         design: Option<Box<dyn Follower>>,
         watch: &'a Watch,
     ) -> Self {
+        signature.designed = design.is_some();
         let representation = Representation::new::<M>(design);
         signature.measures.extend(representation.as_ref().map(|_| MeasureKind::Label));
         let view = View { measures: vec![0; signature.measures.len()].into(), ..View::default() };
@@ -135,12 +136,7 @@ impl<'a, M: Machine> Subject<'a, M> {
                 Ok(())
             })
         });
-        self.live
-            .view
-            .measures
-            .last_mut()
-            .into_iter()
-            .for_each(|label| *label = representation.label());
+        representation.show(&mut self.live.view.measures);
         guarded.and(checked).map_err(|stop| stop.in_state(state))
     }
 
@@ -277,14 +273,17 @@ impl<M: Machine> System for Subject<'_, M> {
         if let Some((representation, saved)) = self.representation.as_mut().zip(snapshot.1.as_ref())
         {
             representation.restore(saved);
-            self.live
-                .view
-                .measures
-                .last_mut()
-                .into_iter()
-                .for_each(|label| *label = representation.label());
+            representation.show(&mut self.live.view.measures);
         }
         restored.map_err(|payload| panics::blame_test("cloning the machine", payload))
+    }
+
+    fn leads(&mut self) -> Result<Vec<Trail>, Stop> {
+        Ok(self
+            .representation
+            .iter()
+            .flat_map(|representation| representation.leads(&self.signature))
+            .collect())
     }
 
     fn coverage(&self) -> Option<Coverage> {

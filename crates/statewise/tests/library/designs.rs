@@ -189,3 +189,30 @@ fn a_suite_shares_prefixes_and_passes_only_if_every_test_ran() {
             && refused.notes.iter().any(|note| note.contains("does not allow"))
     );
 }
+
+#[test]
+fn the_search_aims_at_a_guard_that_chance_would_miss() {
+    #[derive(Default)]
+    struct Safe(bool);
+
+    #[statewise::machine]
+    impl Safe {
+        /// It forgets to open.
+        #[op]
+        fn key(&mut self, code: u32) {
+            self.0 &= code > 0;
+        }
+
+        #[state]
+        fn shut(&self) -> bool {
+            !self.0
+        }
+
+        #[state]
+        fn open(&self) -> bool {
+            self.0
+        }
+    }
+    let outcome = against::<Safe>("stateDiagram-v2\nShut --> Open : key [code == 471123]");
+    assert_eq!(outcome.failure().unwrap().steps()[0].to_string(), "key(471123)");
+}

@@ -8,6 +8,7 @@ mod plain;
 mod unfold;
 
 pub use expected::Expected;
+pub(crate) use unfold::lone_oracle;
 
 use super::Input;
 use crate::{Expr, Model, ModelError, Template};

@@ -28,7 +28,7 @@ pub(super) struct Graph<N> {
 }
 
 /// An oracle without a program, in the state after `setup`.
-pub(super) fn lone_oracle(model: &Arc<Model>) -> Result<Oracle, ModelError> {
+pub(crate) fn lone_oracle(model: &Arc<Model>) -> Result<Oracle, ModelError> {
     let mut oracle = Oracle::new(model.clone(), Rc::new(NoFiles))?;
     oracle.script.scope.blind.set(true);
     match oracle.simulate_reset() {

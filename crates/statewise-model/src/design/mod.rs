@@ -1,22 +1,15 @@
 //! A chart held against a program that reports its own measures and predicates, as a Rust type does.
 
-use crate::analysis::suite::plan_unless;
+mod lone;
+
 use crate::script::NoFiles;
 use crate::source::mentions;
 use crate::{
     Chart, Kind, Located, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest,
 };
-use crate::{Options, Plan};
-use statewise_engine::Domain;
-use statewise_engine::{Breach, Coverage, Signature, Stop, Value};
+use statewise_engine::{Breach, Coverage, Parameter, Signature, Stop, Value};
 use std::rc::Rc;
 use std::sync::Arc;
-
-/// A suite tries every value of an argument that has up to this many.
-const FEW_VALUES: usize = 16;
-
-/// The largest whole number that JavaScript holds exactly.
-const SAFE_INTEGER: i128 = (1 << 53) - 1;
 
 /// A predicate of the program.
 pub struct Predicate<'a> {
@@ -124,7 +117,7 @@ impl Design {
         }
         // Only what the chart reads gets a name, since Rust allows names that JavaScript does not.
         let is_read = |name: &str| chart.behaviour().any(|code| mentions(&code.value, name));
-        let argument = |(index, parameter): (usize, &statewise_engine::Parameter)| {
+        let argument = |(index, parameter): (usize, &Parameter)| {
             (
                 unplaced(if is_read(&parameter.name) {
                     parameter.name.clone()
@@ -170,48 +163,6 @@ impl Design {
         })?;
         let measures = supplied.iter().filter(|index| **index < measures.len()).count();
         Ok(Design { oracle, supplied, measures })
-    }
-
-    /// The chart's suite. Only the code knows when an undrawn step is allowed, so it takes none.
-    pub fn plan(&self, signature: &Signature, options: &Options) -> Result<Plan, String> {
-        let mut model = Model { skips: true, ..(*self.oracle.model).clone() };
-        if let Some((name, _)) = model.vars[..self.measures].first() {
-            return Err(format!(
-                "a suite is derived without the code, so the chart cannot read the measure `{}`; give it a variable of its own",
-                name.value
-            ));
-        }
-        let (mut obstacle, mut notes) = (None, Vec::new());
-        for (index, (op, operation)) in model.ops.iter_mut().zip(&signature.operations).enumerate()
-        {
-            let is_drawn = self.oracle.charted.mentioned[index] && signature.init != Some(index);
-            op.weight = if is_drawn { operation.weight } else { 0.0 };
-            notes.extend((!is_drawn && signature.init != Some(index)).then(|| {
-                format!("the chart does not draw `{}`, so the suite leaves it out", operation.name)
-            }));
-            for ((_, kind), parameter) in op.args.iter_mut().zip(&operation.parameters) {
-                let members =
-                    parameter.fixed.as_ref().and_then(|domain| domain.members(FEW_VALUES));
-                if members.is_none() && op.weight > 0.0 || signature.init == Some(index) {
-                    obstacle = Some(format!("`{}` has too many inputs", operation.name));
-                }
-                let bound = |bound: &i128| {
-                    Some(unplaced((*bound).clamp(-SAFE_INTEGER, SAFE_INTEGER).to_string()))
-                };
-                *kind = match (members, &parameter.fixed) {
-                    (Some(members), _) => Kind::OneOf(members),
-                    (_, Some(Domain::Int(min, max))) => {
-                        Kind::Range { min: bound(min), max: bound(max), whole: true }
-                    }
-                    (_, domain) => {
-                        Kind::OneOf(vec![domain.as_ref().map_or(Value::Null, Domain::simplest)])
-                    }
-                };
-            }
-        }
-        let mut plan = plan_unless(&Arc::new(model), &[], options, obstacle)?;
-        plan.notes.extend(notes);
-        Ok(plan)
     }
 
     fn supply(&self, readings: &[Value]) {
