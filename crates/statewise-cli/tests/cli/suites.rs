@@ -251,3 +251,22 @@ fn the_bounded_stacks_suite_reaches_full_through_a_thousand_pushes() {
     run("").exits(0).says("6 of 6 transitions");
     run("[ $n = 1000 ] && n=999").exits(1).says("up(0) × 1,000");
 }
+
+#[test]
+fn dear_resets_give_fewer_tests_and_the_size_limit_can_be_set() {
+    let project = gate(":");
+    let edges = |state: usize| {
+        let (next, square, half) = ((state + 1) % 5, state * state % 5, state / 2);
+        let edges = [(next, 'a', state % 2), (square, 'b', state % 3), (half, 'c', 0)];
+        edges.map(|(target, input, output)| {
+            format!("{state} -> {target} [label=\"{input}/{output}\"]\n")
+        })
+    };
+    project
+        .write("ring.dot", format!("digraph {{ {} }}", (0..5).flat_map(edges).collect::<String>()));
+    let tests = |cost| {
+        project.run(&format!("suite ring.dot --reset-cost {cost}")).exits(0).stdout.lines().count()
+    };
+    assert!(tests(1000) < tests(0));
+    project.run("suite gate.dot --max-inputs 2").exits(2).says("the limit is 2");
+}

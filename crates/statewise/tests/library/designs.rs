@@ -216,3 +216,38 @@ fn the_search_aims_at_a_guard_that_chance_would_miss() {
     let outcome = against::<Safe>("stateDiagram-v2\nShut --> Open : key [code == 471123]");
     assert_eq!(outcome.failure().unwrap().steps()[0].to_string(), "key(471123)");
 }
+
+/// With `FAULTY` it has a third state, in which it sticks.
+#[derive(Default)]
+struct Switch<const FAULTY: bool>(u8);
+
+#[statewise::machine]
+impl<const FAULTY: bool> Switch<FAULTY> {
+    #[op]
+    fn push(&mut self) {
+        self.0 = if FAULTY { (self.0 + 1).min(2) } else { 1 - self.0 };
+    }
+
+    #[op]
+    fn rest(&self) {}
+
+    #[state]
+    fn off(&self) -> bool {
+        self.0 != 1
+    }
+
+    #[state]
+    fn on(&self) -> bool {
+        self.0 == 1
+    }
+}
+
+#[test]
+fn a_design_that_unfolds_gets_a_complete_suite() {
+    let ending = suite_of::<Switch<false>>(1).ending;
+    assert!(
+        matches!(&ending, statewise::Ending::Suite(claim) if claim.contains("at most 3 states")),
+        "{ending:?}"
+    );
+    assert_eq!(suite_of::<Switch<true>>(1).failure().unwrap().steps().len(), 3);
+}
