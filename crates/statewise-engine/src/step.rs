@@ -21,6 +21,13 @@ pub struct Argument {
     pub value: Value,
 }
 
+impl Step {
+    /// The arguments by name.
+    pub fn named_args(&self) -> Value {
+        Value::map(self.args.iter().map(|arg| (&arg.name, arg.value.clone())))
+    }
+}
+
 impl Signature {
     /// The step that runs `op` on `args`.
     pub fn step(&self, op: usize, args: &[Value]) -> Step {

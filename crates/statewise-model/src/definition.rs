@@ -68,11 +68,7 @@ impl Model {
 
     /// Whether `code` may read `name`, by itself or through a function.
     pub(crate) fn may_read(&self, code: &str, name: &str) -> bool {
-        let texts = self.functions.iter().map(|function| match function {
-            Function::Named(name, code) => format!("{} {}", name.value, code.value),
-            Function::Script(code) => code.value.clone(),
-        });
-        let functions = texts.collect::<Vec<_>>().join("\n");
+        let functions = self.functions.iter().map(Function::text).collect::<Vec<_>>().join("\n");
         let uses = |wanted: &dyn Fn(&str) -> bool| {
             words(code).any(|(_, word)| wanted(word))
                 && !Syntax::default().names(code, |word, _| wanted(word)).is_empty()
@@ -176,6 +172,16 @@ pub enum Function {
     Named(Name, Expr),
     /// Declarations.
     Script(Expr),
+}
+
+impl Function {
+    /// All of its words, with its name.
+    pub(crate) fn text(&self) -> String {
+        match self {
+            Function::Named(name, code) => format!("{} {}", name.value, code.value),
+            Function::Script(code) => code.value.clone(),
+        }
+    }
 }
 
 /// An operation, apart from how it is sent to the program.

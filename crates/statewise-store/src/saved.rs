@@ -22,10 +22,7 @@ pub struct Saved {
 
 /// The fields of a step: `op` and `args`.
 pub(crate) fn step_fields(step: &Step) -> Vec<(&'static str, Value)> {
-    vec![
-        ("op", (&step.op).into()),
-        ("args", Value::map(step.args.iter().map(|arg| (&arg.name, arg.value.clone())))),
-    ]
+    vec![("op", (&step.op).into()), ("args", step.named_args())]
 }
 
 /// How `value` was chosen, or each of its items, if anything in it was.

@@ -7,7 +7,7 @@ use std::path::Path;
 pub fn draw(arguments: &Draw) -> Result<Exit, String> {
     let file = ModelFile::load(&arguments.model, None)?;
     let chart = &file.model.chart;
-    if chart.states.len() == 1 {
+    if chart.is_empty() {
         return Err(format!("{} has no `states` and no `chart` to draw", file.name));
     }
     let output = arguments.output.as_deref();

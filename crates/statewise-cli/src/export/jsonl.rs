@@ -1,18 +1,14 @@
 //! One test a line: `{"inputs": […], "outputs": […]}`.
 
-use super::{Writer, write_list};
+use super::{Writer, record, write_list};
 use statewise_engine::{Step, Value};
 use statewise_model::{Expected, Plan};
-
-pub fn arguments(step: &Step) -> Value {
-    Value::map(step.args.iter().map(|arg| (&arg.name, arg.value.clone())))
-}
 
 pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
     let are_names = plan.steps.iter().all(|step| step.args.is_empty());
     let input = |step: &Step| match are_names {
         true => Value::from(&step.op),
-        false => Value::map([("op", (&step.op).into()), ("args", arguments(step))]),
+        false => Value::map([("op", (&step.op).into()), ("args", step.named_args())]),
     };
     let are_bare = plan
         .outputs
@@ -28,10 +24,7 @@ pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
                     Value::from(group.as_ref().map(|names| names.iter().collect::<Value>()))
                 })
                 .collect();
-            let known = [("status", Value::List(expected.statuses.clone())), ("states", states)];
-            Value::map(
-                expected.output.clone().map(|output| ("output", output)).into_iter().chain(known),
-            )
+            record(expected, states)
         }
     };
     let inputs: Vec<_> = plan.steps.iter().map(|step| input(step).to_json()).collect();

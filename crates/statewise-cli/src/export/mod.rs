@@ -5,6 +5,7 @@ mod pytest;
 mod rust;
 
 use crate::arguments::Export;
+use statewise_engine::Value;
 use statewise_model::{Expected, Model, Plan};
 use std::io::Write;
 
@@ -41,6 +42,13 @@ fn write_list(sink: &mut dyn Write, texts: &[String], indices: &[usize]) -> std:
         list.extend_from_slice(texts[*index].as_bytes());
     }
     sink.write_all(&list)
+}
+
+/// A result as JSON, with its `states` as the format writes them.
+fn record(expected: &Expected, states: Value) -> Value {
+    let output = expected.output.clone().map(|output| ("output", output));
+    let always = [("status", Value::List(expected.statuses.clone())), ("states", states)];
+    Value::map(output.into_iter().chain(always))
 }
 
 /// `NotFull` in a chart is the method `not_full`.

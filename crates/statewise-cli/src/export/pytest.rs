@@ -1,6 +1,6 @@
 //! A pytest file, which holds the suite as tables.
 
-use super::{Writer, checked, groups, jsonl, method_name};
+use super::{Writer, checked, groups, method_name, record};
 use statewise_engine::Value;
 use statewise_model::Plan;
 
@@ -17,7 +17,7 @@ pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
             writeln!(sink, "define({table}, {})", Value::Text(value.to_json()).to_json())
         };
         for step in &plan.steps {
-            define("INPUTS", Value::List(vec![(&step.op).into(), jsonl::arguments(step)]))?;
+            define("INPUTS", Value::List(vec![(&step.op).into(), step.named_args()]))?;
         }
         for expected in &plan.outputs {
             let methods = |names: &[String]| {
@@ -25,19 +25,7 @@ pub fn writer(plan: &Plan) -> Box<Writer<'_>> {
             };
             let states = checked(&groups, expected)
                 .map(|(all, right)| Value::map([("all", methods(all)), ("right", methods(right))]));
-            let known =
-                [("status", Value::List(expected.statuses.clone())), ("states", states.collect())];
-            define(
-                "OUTPUTS",
-                Value::map(
-                    expected
-                        .output
-                        .clone()
-                        .map(|output| ("output", output))
-                        .into_iter()
-                        .chain(known),
-                ),
-            )?;
+            define("OUTPUTS", record(expected, states.collect()))?;
         }
         plan.tests().try_for_each(|test| writeln!(sink, "TESTS.append({test:?})"))?;
         sink.write_all(tail.as_bytes())

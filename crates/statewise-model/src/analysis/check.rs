@@ -2,12 +2,11 @@
 
 use super::simulate::Event;
 use super::{Bound, Input, MOST_STATES, structure};
-use crate::script::{NoFiles, Problem};
+use crate::script::Problem;
 use crate::{Model, ModelError, Oracle, ROOT, StateKind};
 use statewise_engine::Step;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
-use std::rc::Rc;
 use std::sync::Arc;
 
 /// Something that is, or may be, wrong with a model.
@@ -147,8 +146,7 @@ impl Sightings {
 
 /// Searches the model's states. An error means that the model cannot be run at all.
 pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
-    let mut oracle = Oracle::new(model.clone(), Rc::new(NoFiles))?;
-    oracle.script.scope.blind.set(true);
+    let mut oracle = Oracle::alone(model)?;
     oracle.charted.thorough.set(true);
     let (mut seen, relevance) = (Sightings::default(), super::relevance::Relevance::new(model));
     let explored = match oracle.simulate_reset() {

@@ -7,7 +7,7 @@ use crate::{Model, Oracle};
 use statewise_engine::{Domain, Value};
 
 /// The most values of one argument, and the most inputs of one operation, that are all tried.
-const MOST_VALUES: usize = 1024;
+pub(super) const MOST_VALUES: usize = 1024;
 const MOST_ROWS: usize = 4096;
 
 const MOST_SAMPLES: usize = 48;

@@ -66,14 +66,7 @@ impl Relevance {
                 && pieces.iter().all(|piece| syntax.is_expression(piece));
             statements.extend(if separable { pieces } else { vec![action.value.as_str()] });
         }
-        let functions: Vec<_> = model
-            .functions
-            .iter()
-            .map(|function| match function {
-                Function::Named(name, code) => format!("{} {}", name.value, code.value),
-                Function::Script(code) => code.value.clone(),
-            })
-            .collect();
+        let functions: Vec<_> = model.functions.iter().map(Function::text).collect();
         loop {
             let is_declared = |word: &str| {
                 model.vars.iter().any(|(name, _)| name.value == word)

@@ -4,11 +4,13 @@ use super::frontier::{Frontier, Summary};
 use super::inputs::landmarks;
 use super::relevance::Relevance;
 use super::{Bound, Input};
-use crate::script::Problem;
-use crate::{ModelError, Oracle, Vars};
+use crate::script::{NoFiles, Problem};
+use crate::{Model, ModelError, Oracle, Vars};
 use statewise_engine::{Value, hash_of};
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// What happens in a search of the model's states.
 pub(super) enum Event<'a> {
@@ -26,6 +28,13 @@ pub(super) struct Exploration {
 }
 
 impl Oracle {
+    /// An oracle without a program, which can observe nothing.
+    pub(super) fn alone(model: &Arc<Model>) -> Result<Oracle, ModelError> {
+        let oracle = Oracle::new(model.clone(), Rc::new(NoFiles))?;
+        oracle.script.scope.blind.set(true);
+        Ok(oracle)
+    }
+
     /// Goes to the state after `setup`.
     pub(super) fn simulate_reset(&mut self) -> Result<(), Problem> {
         self.clear();

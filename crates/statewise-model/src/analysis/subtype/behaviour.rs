@@ -7,7 +7,7 @@ use crate::analysis::relevance::Relevance;
 use crate::analysis::{Bound, Finding, Input, MOST_STATES};
 use crate::compare::same;
 use crate::oracle::arg_names;
-use crate::script::{Code, NoFiles, Problem};
+use crate::script::{Code, Problem};
 use crate::{Model, Oracle, Output, Place, Vars};
 use statewise_engine::{Value, hash_of};
 use std::collections::BTreeSet;
@@ -276,11 +276,8 @@ impl Pair {
 }
 
 pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, String> {
-    let oracle = |model: &Arc<Model>| {
-        Oracle::new(model.clone(), Rc::new(NoFiles))
-            .inspect(|oracle| oracle.script.scope.blind.set(true))
-            .map_err(|error| model.source.render(&error))
-    };
+    let oracle =
+        |model: &Arc<Model>| Oracle::alone(model).map_err(|error| model.source.render(&error));
     let twins = parent
         .chart
         .real_states()

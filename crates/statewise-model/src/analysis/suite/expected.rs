@@ -7,7 +7,7 @@ use statewise_engine::Value;
 pub(super) type States = Vec<Option<Vec<String>>>;
 
 /// The result of a step.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expected {
     /// The one right output, if there is one.
     pub output: Option<Value>,

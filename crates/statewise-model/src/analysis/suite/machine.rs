@@ -6,7 +6,7 @@ use crate::analysis::Input;
 use statewise_engine::Value;
 use statewise_fsm::Edge;
 use std::collections::HashMap;
-use std::fmt::Debug;
+use std::hash::Hash;
 
 pub(super) struct Machine {
     pub inputs: Vec<Input>,
@@ -17,9 +17,9 @@ pub(super) struct Machine {
     pub looks: Vec<usize>,
 }
 
-/// Gives equal things one number. They are compared as text, since values may hold floats.
+/// Gives equal things one number.
 pub(super) struct Numbering<T> {
-    numbers: HashMap<String, usize>,
+    numbers: HashMap<T, usize>,
     pub things: Vec<T>,
 }
 
@@ -29,10 +29,10 @@ impl<T> Default for Numbering<T> {
     }
 }
 
-impl<T: Debug> Numbering<T> {
+impl<T: Clone + Eq + Hash> Numbering<T> {
     pub(super) fn of(&mut self, thing: T) -> usize {
-        *self.numbers.entry(format!("{thing:?}")).or_insert_with(|| {
-            self.things.push(thing);
+        *self.numbers.entry(thing).or_insert_with_key(|thing| {
+            self.things.push(thing.clone());
             self.things.len() - 1
         })
     }

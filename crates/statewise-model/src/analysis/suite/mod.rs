@@ -64,16 +64,12 @@ pub(crate) fn plan_unless(
 ) -> Result<Plan, String> {
     let render = |error: ModelError| model.source.render(&error);
     refuse_conflicts(model).map_err(render)?;
-    let unfolded = match (
-        obstacle,
-        plain::machine(model).filter(|_| {
-            sent.iter().all(|code| !model.may_read(&code.value, "inState"))
-                && model.invariants.is_empty()
-        }),
-    ) {
-        (Some(obstacle), _) => Err(obstacle),
-        (None, Some(machine)) => Ok(machine),
-        (None, None) => unfold::machine(model, sent).map_err(render)?,
+    let unfolded = match obstacle {
+        Some(obstacle) => Err(obstacle),
+        None => match plain::machine(model, sent) {
+            Some(machine) => Ok(machine),
+            None => unfold::machine(model, sent).map_err(render)?,
+        },
     };
     let plan = match unfolded.and_then(|machine| machine.ambiguity(model).map_or(Ok(machine), Err))
     {

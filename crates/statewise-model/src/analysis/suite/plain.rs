@@ -1,8 +1,8 @@
 //! A chart that is a Mealy machine as it stands. Learned ones are too large to compile and unfold.
 
 use super::Expected;
-use super::machine::Machine;
-use crate::{Model, Op, ROOT, State, StateKind, Transition};
+use super::machine::{Machine, Numbering};
+use crate::{Expr, Model, Op, ROOT, State, StateKind, Transition};
 use statewise_engine::Value;
 use statewise_fsm::Edge;
 use std::collections::HashMap;
@@ -32,19 +32,21 @@ fn is_bare_state(state: &State) -> bool {
         && [initial_action, entry, exit].iter().all(|code| code.is_none())
 }
 
-pub(super) fn machine(model: &Model) -> Option<Machine> {
+pub(super) fn machine(model: &Model, sent: &[&Expr]) -> Option<Machine> {
     let chart = &model.chart;
     let is_bare = model.skips
         && model.vars.is_empty()
         && model.setup.is_empty()
-        && chart.unsupported.is_empty();
+        && model.invariants.is_empty()
+        && chart.unsupported.is_empty()
+        && sent.iter().all(|code| !model.may_read(&code.value, "inState"));
     if !(is_bare && model.ops.iter().all(is_bare_op) && chart.states.iter().all(is_bare_state)) {
         return None;
     }
     let ops: HashMap<_, _> =
         model.ops.iter().enumerate().map(|(index, op)| (op.name.value.as_str(), index)).collect();
     let (mut outputs, mut numbers, mut edges, mut mentioned) =
-        (Vec::new(), HashMap::new(), Vec::new(), vec![false; ops.len()]);
+        (Numbering::default(), HashMap::new(), Vec::new(), vec![false; ops.len()]);
     for transition in &chart.transitions {
         let Transition {
             source,
@@ -70,10 +72,7 @@ pub(super) fn machine(model: &Model) -> Option<Machine> {
             Some(number) => *number,
             None => {
                 let expected = Expected::of_output(text.map(Value::from_json).transpose().ok()?);
-                let number =
-                    outputs.iter().position(|known| *known == expected).unwrap_or(outputs.len());
-                outputs.extend((number == outputs.len()).then_some(expected));
-                *numbers.entry(text).or_insert(number)
+                *numbers.entry(text).or_insert(outputs.of(expected))
             }
         };
         let input = *ops.get(event.value.as_str())?;
@@ -86,7 +85,7 @@ pub(super) fn machine(model: &Model) -> Option<Machine> {
     let inputs = (0..model.ops.len()).map(|op| (op, Vec::new())).collect();
     (!mentioned.contains(&false)).then_some(Machine {
         inputs,
-        outputs,
+        outputs: outputs.things,
         edges,
         start,
         looks: Vec::new(),

@@ -2,16 +2,16 @@
 
 use super::expected::States;
 use super::machine::{Machine, Numbering};
+use crate::analysis::inputs::MOST_VALUES;
 use crate::analysis::relevance::Relevance;
 use crate::analysis::simulate::Event;
 use crate::analysis::{Bound, Input};
-use crate::script::{NoFiles, Problem};
+use crate::script::Problem;
 use crate::{Expr, Model, ModelError, Oracle};
 use statewise_engine::grouped;
 use statewise_fsm::Edge;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 use std::sync::Arc;
 
 const MOST_STATES: usize = 10_000;
@@ -29,8 +29,7 @@ pub(super) struct Graph<N> {
 
 /// An oracle without a program, in the state after `setup`.
 pub(crate) fn lone_oracle(model: &Arc<Model>) -> Result<Oracle, ModelError> {
-    let mut oracle = Oracle::new(model.clone(), Rc::new(NoFiles))?;
-    oracle.script.scope.blind.set(true);
+    let mut oracle = Oracle::alone(model)?;
     match oracle.simulate_reset() {
         Ok(()) => Ok(oracle),
         Err(Problem::Model(error)) => Err(error),
@@ -113,7 +112,7 @@ pub(super) fn machine(
     let needs_program = |op: &str| format!("`{op}` reads `out` or `seen`");
     // This much is plain without a search.
     let is_wide = |parameter: &statewise_engine::Parameter| {
-        parameter.fixed.as_ref().is_some_and(|domain| domain.members(1024).is_none())
+        parameter.fixed.as_ref().is_some_and(|domain| domain.members(MOST_VALUES).is_none())
     };
     if let Some(op) = oracle
         .signature()
