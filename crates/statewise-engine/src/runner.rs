@@ -14,18 +14,23 @@ const TRACED_STEPS: u64 = 4096;
 /// Bounds the memory spent on counting states; past it, the count is a lower bound.
 const MOST_STATES: usize = 1 << 22;
 
-pub(crate) struct Runner<S: System> {
+/// A system with the sequence that it has run since reset.
+pub struct Runner<S: System> {
+    /// The system.
     pub system: S,
+    /// Its operations.
     pub signature: Arc<Signature>,
+    /// The steps since reset.
     pub trail: Trail,
+    /// The work so far.
     pub tally: Tally,
-    pub states: HashSet<u64>,
+    pub(crate) states: HashSet<u64>,
     /// Whether a thing had another value when its step was replayed.
-    pub drifts: bool,
+    pub(crate) drifts: bool,
     /// Whether origins matter whatever they cost, as they do once a failure has been met.
     pub always_trace: bool,
     /// False once snapshots have been found to disagree with replays.
-    pub trusts_snapshots: bool,
+    pub(crate) trusts_snapshots: bool,
     origins: Origins,
     restored: bool,
     recalled_at_reset: u64,
@@ -80,7 +85,8 @@ pub(crate) enum Misfit {
 }
 
 impl<S: System> Runner<S> {
-    pub(crate) fn new(system: S) -> Self {
+    /// The system must be reset before its first step.
+    pub fn new(system: S) -> Self {
         let signature = Arc::new(system.signature());
         Runner {
             system,
@@ -97,11 +103,13 @@ impl<S: System> Runner<S> {
         }
     }
 
-    pub(crate) fn allow(&mut self, shortcuts: Shortcuts) {
+    /// Limits the reuse of earlier results from the next reset on.
+    pub fn allow(&mut self, shortcuts: Shortcuts) {
         self.system.allow(if self.trusts_snapshots { shortcuts } else { Shortcuts::None });
     }
 
-    pub(crate) fn reset(&mut self) -> Result<(), Stop> {
+    /// Starts a new sequence.
+    pub fn reset(&mut self) -> Result<(), Stop> {
         self.trail.clear();
         self.restored = false;
         self.recalled_at_reset = self.tally.recalled;
@@ -112,13 +120,13 @@ impl<S: System> Runner<S> {
 
     /// Whether the next step must be the constructor.
     #[inline(always)]
-    pub(crate) fn awaits_init(&self) -> bool {
+    pub fn awaits_init(&self) -> bool {
         self.trail.is_empty() && self.signature.init.is_some()
     }
 
     /// Runs `op` on the trail's pending arguments.
     #[inline(always)]
-    pub(crate) fn apply(&mut self, op: usize) -> Result<(), Stop> {
+    pub fn apply(&mut self, op: usize) -> Result<(), Stop> {
         self.trail.commit(op);
         match self.system.apply(&self.trail, &mut self.tally) {
             Ok(()) if S::DEAR_STEPS || self.origins.active => self.record(),
@@ -136,11 +144,14 @@ impl<S: System> Runner<S> {
         Ok(())
     }
 
-    pub(crate) fn finish(&mut self) -> Result<(), Stop> {
+    /// Runs the checks at the end of the sequence. A reset must follow.
+    pub fn finish(&mut self) -> Result<(), Stop> {
         if self.awaits_init() { Ok(()) } else { self.system.finish(&self.trail) }
     }
 
-    pub(crate) fn enabled(&mut self, op: usize) -> Result<bool, Stop> {
+    /// Whether `op` may run now.
+    #[inline]
+    pub fn enabled(&mut self, op: usize) -> Result<bool, Stop> {
         match self.signature.init {
             Some(init) if self.trail.is_empty() || op == init => {
                 Ok(self.trail.is_empty() && op == init)
@@ -150,7 +161,7 @@ impl<S: System> Runner<S> {
     }
 
     /// The domain of the next argument of `op`.
-    pub(crate) fn domain(&mut self, op: usize) -> Result<Domain, Stop> {
+    pub fn domain(&mut self, op: usize) -> Result<Domain, Stop> {
         let earlier = self.trail.pending();
         match &self.signature.operations[op].parameters[earlier.len()].fixed {
             Some(domain) => Ok(domain.clone()),
@@ -159,7 +170,7 @@ impl<S: System> Runner<S> {
     }
 
     /// The existing thing at `position`, as the next argument of `op`.
-    pub(crate) fn pick(&mut self, op: usize, position: usize) -> Result<Value, Stop> {
+    pub fn pick(&mut self, op: usize, position: usize) -> Result<Value, Stop> {
         let earlier = self.trail.pending();
         let thing = self.system.things(op, earlier.len(), earlier, position..position + 1)?.pop();
         let thing = thing.ok_or_else(|| {
@@ -232,6 +243,11 @@ impl<S: System> Runner<S> {
             return Ok(Err(Misfit::Disabled));
         }
         Ok(Ok(()))
+    }
+
+    /// Runs a step that was chosen in another run, or on another system. Returns whether it fits here.
+    pub fn repeat(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
+        self.play(op, args).map(|fitted| fitted.is_ok())
     }
 
     /// Runs a recorded step, unless it does not fit the current state.

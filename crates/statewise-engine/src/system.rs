@@ -214,6 +214,11 @@ impl Tally {
         Tally { steps: 0, by_op: vec![(0, 0); operations].into(), recalled: 0, effort: 0 }
     }
 
+    /// The steps that have really run.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
     /// `op` really runs on the program.
     #[inline(always)]
     pub fn ran(&mut self, op: usize) {

@@ -59,11 +59,18 @@ impl Trail {
 
     /// The arguments chosen so far for the next step.
     #[inline(always)]
-    pub(crate) fn pending(&self) -> &[Value] {
+    pub fn pending(&self) -> &[Value] {
         self.args.split_at(self.last.2).1
     }
 
-    pub(crate) fn drop_pending(&mut self) {
+    /// Adds an argument of the next step.
+    #[inline(always)]
+    pub fn choose(&mut self, arg: Value) {
+        self.args.push(arg);
+    }
+
+    /// Takes back the arguments of a step that will not be taken.
+    pub fn drop_pending(&mut self) {
         self.args.truncate(self.last.2);
     }
 
@@ -84,7 +91,7 @@ impl Trail {
     }
 
     /// The first `len` steps.
-    pub(crate) fn prefix(&self, len: usize) -> Trail {
+    pub fn prefix(&self, len: usize) -> Trail {
         let Some(last) = len.checked_sub(1) else { return Trail::default() };
         let (op, end) = self.steps[last];
         Trail {
