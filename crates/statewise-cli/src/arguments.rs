@@ -1,9 +1,10 @@
 //! The command line.
 
+use crate::driver::{hide_passwords, quote};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use statewise_model::{Method, Options};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Finds and shrinks the failing sequence in any program that keeps state.
@@ -149,15 +150,48 @@ pub enum Picture {
 pub struct Target {
     /// The model file, or a chart
     pub model: PathBuf,
-    /// The program to run, in place of the model's `system.command`
+    /// The program to run, in place of the model's
     #[arg(long, value_name = "CMD")]
     pub command: Option<String>,
+    /// A long-lived process to run in place of the model's program: a line in, a line out
+    #[arg(long, value_name = "CMD", conflicts_with = "command")]
+    pub process: Option<String>,
+    /// Another version of the program, whose statuses and outputs must agree with the program's
+    #[arg(long, value_name = "CMD")]
+    pub against: Option<String>,
+    /// An old version that runs the start of each sequence, and leaves its state to the program
+    #[arg(long, value_name = "CMD", conflicts_with = "against")]
+    pub upgrade_from: Option<String>,
     /// Run the model against a subtype's program: guards are preconditions, and `holds` is left out
     #[arg(long)]
     pub as_parent: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+impl Target {
+    /// The shell command that replays the `saved` failure in the same way.
+    pub fn replay_command(&self, saved: &Path) -> String {
+        let flags = [
+            ("command", &self.command),
+            ("process", &self.process),
+            ("against", &self.against),
+            ("upgrade-from", &self.upgrade_from),
+        ];
+        let mut words = vec![
+            "statewise replay".into(),
+            quote(&self.model.to_string_lossy()),
+            quote(&saved.to_string_lossy()),
+        ];
+        words.extend(
+            flags
+                .iter()
+                .filter_map(|(flag, value)| Some(format!("--{flag} {}", quote(value.as_ref()?)))),
+        );
+        words.extend(self.as_parent.then(|| "--as-parent".into()));
+        hide_passwords(&words.join(" "))
+    }
 }
 
 #[derive(Args)]

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+mod compare;
+mod database;
 mod draw;
 mod driver;
 mod export;
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };
     let exit = exit.unwrap_or_else(|error| {
+        let error = driver::hide_passwords(&error);
         terminal::complain(&error);
         if json {
             terminal::print_json(&RunResult::error_json(&error));

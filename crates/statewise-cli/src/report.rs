@@ -15,7 +15,7 @@ const WIDEST_LINE: usize = 400;
 
 const LIKELY_CAUSES: &str = "\
 The program did not answer the same way twice. Likely causes:
-  - It keeps state outside its folder, so a reset does not clear it.
+  - It keeps state outside its folder, or `system.reset` does not clear all of it.
   - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed.
   - It has a race, or it ran close to `system.timeout`.
   - It looks at inodes or file times. Then set `system.snapshots: false`.";
@@ -47,7 +47,8 @@ pub fn steps(steps: &[String]) -> String {
 }
 
 pub fn comparison(fault: &Fault) -> String {
-    let compares_output = fault.check == "output";
+    let compares_output =
+        ["output", "difference", "law"].iter().any(|check| fault.check.ends_with(check));
     let (expected, actual) = (fault.expected.as_deref(), fault.actual.as_deref());
     if let (true, Some(expected), Some(actual)) = (compares_output, expected, actual) {
         if expected.contains('\n') && actual.contains('\n') {
@@ -92,11 +93,23 @@ fn failure(
     }];
     blocks.push(match failure.steps() {
         [] => "  It fails at reset, before any step.".into(),
+        taken if taken.len() <= MOST_LINES => {
+            let rows = |index: usize| failure.changes.get(index).into_iter().flatten();
+            let indent = taken.len().to_string().len() + 6;
+            let described = taken.iter().enumerate().map(|(index, step)| {
+                rows(index)
+                    .fold(step.to_string(), |text, row| format!("{text}\n{:indent$}{row}", ""))
+            });
+            steps(&described.collect::<Vec<_>>())
+        }
         taken => steps(&taken.iter().map(ToString::to_string).collect::<Vec<_>>()),
     });
     blocks.push(comparison(&failure.fault));
     if let Confirmation::Differed(answer) = &failure.confirmation {
         blocks.extend([format!("  Replayed from reset, {answer}."), LIKELY_CAUSES.into()]);
+    }
+    if failure.fault.check.starts_with("the old version") {
+        blocks.push("If the old version lacks an operation, mark that with `new: true`.".into());
     }
     if failure.is_confirmed() && !failure.shrunk && failure.scenario.is_none() {
         blocks.push("Shrinking was cut short, so fewer steps may do.".into());

@@ -28,6 +28,8 @@ pub struct Settings {
     pub side_failures: bool,
     /// Sequences to run first.
     pub scenarios: Vec<Scenario>,
+    /// The generated start of every sequence of the search.
+    pub preload: Option<crate::Preload>,
     /// Tests to run in place of the search.
     pub suite: Option<Arc<dyn Suite>>,
 }
@@ -43,6 +45,7 @@ impl Default for Settings {
             keep_going: false,
             side_failures: true,
             scenarios: Vec::new(),
+            preload: None,
             suite: None,
         }
     }
@@ -81,8 +84,10 @@ pub fn test<S: System>(
 fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report {
     let mut runner = Runner::new(system);
     let mut investigation = Investigation::new(settings);
+    // From a pre-load, a sweep would not reach every state.
+    let sweeps = pace.job == 0 && settings.preload.is_none();
     let mut search =
-        Search::new(&runner.signature, Rng::new(settings.seed, pace.job as u64), pace.job == 0);
+        Search::new(&runner.signature, Rng::new(settings.seed, pace.job as u64), sweeps);
     let mut course =
         settings.suite.as_deref().map(|suite| Course::new(suite, pace.job, settings.jobs));
     let ending =
@@ -96,7 +101,7 @@ fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report
     let outcome = Outcome {
         steps_to_failure: pace.steps_to_failure,
         failures: investigation.failures,
-        notes: investigation.notes,
+        notes: [investigation.notes, runner.system.notes()].concat(),
         ..runner.outcome(settings.seed, ending)
     };
     if outcome.ending > Ending::Time && outcome.ending != Ending::CutShort {

@@ -36,7 +36,7 @@ pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
 pub use rng::Rng;
 pub use runner::Runner;
 pub use scenario::{Scenario, replay};
-pub use search::Suite;
+pub use search::{Preload, Suite};
 pub use step::{Argument, Step, counted, grouped, repeats};
 pub use system::{
     Fault, MeasureKind, Operation, Parameter, Shortcuts, Signature, Stop, System, Tally, View,

@@ -90,6 +90,8 @@ pub struct Failure {
     pub shrunk: bool,
     /// A shell transcript or Rust code that repeats it. Empty unless it has been replayed.
     pub script: String,
+    /// What each step changed in a database, where that is known.
+    pub changes: Vec<Vec<String>>,
     /// The name of the scenario that it is, if it was given and not found.
     pub scenario: Option<String>,
 }
@@ -114,6 +116,7 @@ impl Failure {
             confirmation: Confirmation::Pending,
             shrunk: false,
             script: String::new(),
+            changes: Vec::new(),
             scenario: None,
         }
     }

@@ -61,7 +61,7 @@ pub(crate) struct Pace<'a> {
     pub known: Vec<Kind>,
     /// The steps of all jobs when the first failure was met.
     pub steps_to_failure: Option<u64>,
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     link: Link,
     steps_by_job: Vec<u64>,
     budget: u64,
@@ -127,6 +127,11 @@ impl<'a> Pace<'a> {
         let steps = if tally.recalled > 0 { 1 } else { self.stride.min(self.budget - tally.steps) };
         self.due = self.round_end.min(tally.effort + (steps - 1) * Tally::STEP + 1);
         Ok(())
+    }
+
+    /// Keeps `steps` that have just run from counting against the budget.
+    pub(crate) fn excuse(&mut self, steps: u64) {
+        (self.budget, self.due) = (self.budget.saturating_add(steps), 0);
     }
 
     /// Whether the search has long stopped running the program. Asked between sequences.

@@ -264,6 +264,11 @@ impl<S: System> Runner<S> {
         Some(Saved { snapshot, origins: self.origins.clone() })
     }
 
+    pub(crate) fn save_start(&mut self) -> Result<Option<Saved<S>>, Stop> {
+        let snapshot = if self.trusts_snapshots { self.system.save_start()? } else { None };
+        Ok(snapshot.map(|snapshot| Saved { snapshot, origins: self.origins.clone() }))
+    }
+
     /// Returns to the saved state that `witness` leads to.
     pub(crate) fn restore(&mut self, saved: &Saved<S>, witness: Trail) -> Result<(), Stop> {
         self.trail = witness;
@@ -322,6 +327,7 @@ impl<S: System> Runner<S> {
                 .map(usage)
                 .collect(),
             coverage: self.system.coverage(),
+            notes: self.system.notes(),
             ..Outcome::empty(seed, ending)
         }
     }

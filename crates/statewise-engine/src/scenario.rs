@@ -133,13 +133,16 @@ impl<S: System> Runner<S> {
 
     /// `found` as users see it. A confirmed one must be the sequence that ran last.
     pub(crate) fn failure(&self, found: &Found, confirmation: Confirmation) -> Failure {
-        let script = match confirmation {
-            Confirmation::Confirmed => self.system.script(&found.trail, &found.fault, self.drifts),
-            _ => String::new(),
+        let (script, changes) = match confirmation {
+            Confirmation::Confirmed => {
+                (self.system.script(&found.trail, &found.fault, self.drifts), self.system.changes())
+            }
+            _ => Default::default(),
         };
         Failure {
             confirmation,
             script,
+            changes,
             ..Failure::seen(self.disclosed(&found.trail), found.fault.clone())
         }
     }

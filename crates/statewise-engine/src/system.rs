@@ -68,6 +68,11 @@ pub trait System {
         None
     }
 
+    /// A snapshot of a state that many sequences will start from, which is worth more trouble.
+    fn save_start(&mut self) -> Result<Option<Self::Snapshot>, Stop> {
+        Ok(self.save())
+    }
+
     /// Returns to a saved state.
     fn restore(&mut self, _snapshot: &Self::Snapshot) -> Result<(), Stop> {
         Ok(())
@@ -79,6 +84,16 @@ pub trait System {
     /// `thing`, which a step chose, as it may be shown and saved.
     fn disclose(&self, thing: Value) -> Value {
         thing
+    }
+
+    /// What the user should know of the run so far, whatever its verdict.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What each step changed, as lines for people, in the sequence that has just been run with no shortcuts.
+    fn changes(&self) -> Vec<Vec<String>> {
+        Vec::new()
     }
 
     /// A script that repeats `trail` without statewise, which has just been run with no shortcuts.
@@ -225,6 +240,12 @@ impl Tally {
         self.steps += 1;
         self.by_op[op].0 += 1;
         self.effort += Tally::STEP;
+    }
+
+    /// `op` has been done, and was no step of its own: it is made of others, or it asks nothing of the program.
+    pub fn did(&mut self, op: usize) {
+        self.by_op[op].0 += 1;
+        self.effort += 1;
     }
 
     /// The result of `op` was known, so the program did not run.

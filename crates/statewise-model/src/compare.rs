@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 const ONE_LINE: usize = 72;
 
 /// Whether two values are equal, whatever the order of their fields.
-pub(crate) fn same(a: &Value, b: &Value) -> bool {
+pub fn same(a: &Value, b: &Value) -> bool {
     match (a.plain(), b.plain()) {
         (Value::Int(whole), Value::Float(float)) | (Value::Float(float), Value::Int(whole)) => {
             float.fract() == 0.0 && *float as i128 == *whole
@@ -26,7 +26,7 @@ pub(crate) fn same(a: &Value, b: &Value) -> bool {
 }
 
 /// Two values as JSON, laid out alike so that a diff of their lines shows what differs.
-pub(crate) fn side_by_side(values: [&Value; 2]) -> [String; 2] {
+pub fn side_by_side(values: [&Value; 2]) -> [String; 2] {
     let long = values.iter().any(|value| value.to_json().len() > ONE_LINE);
     values.map(sorted).map(|value| if long { value.to_spaced_json(2) } else { value.to_json() })
 }
@@ -42,7 +42,7 @@ fn sorted(value: &Value) -> Value {
 }
 
 /// `text`, or its start if it is long.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(2000) {
         Some((end, _)) => format!("{}… ({} more bytes)", &text[..end], text.len() - end),
         None => text.to_owned(),

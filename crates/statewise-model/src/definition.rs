@@ -27,6 +27,8 @@ pub struct Model {
     pub chart: Chart,
     /// Whether an operation that the chart mentions is sent only where it has an enabled transition.
     pub skips: bool,
+    /// What comparisons of outputs leave out.
+    pub ignore: crate::Ignore,
 }
 
 impl Model {
@@ -43,6 +45,7 @@ impl Model {
             setup: Vec::new(),
             chart,
             skips: false,
+            ignore: crate::Ignore::default(),
         }
     }
 

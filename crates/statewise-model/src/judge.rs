@@ -3,7 +3,7 @@
 use crate::compare::{excerpt, same, side_by_side};
 use crate::script::{Code, Output, Problem};
 use crate::source::mentions;
-use crate::{ModelError, Oracle};
+use crate::{ModelError, Oracle, Prober};
 use statewise_engine::{Breach, Fault, Stop, Value};
 use std::rc::Rc;
 
@@ -29,17 +29,20 @@ impl Oracle {
         args: &[Value],
         output: Rc<Output>,
         whole_state: bool,
+        prober: &mut Prober,
     ) -> Result<(), Stop> {
+        self.script.scope.probed.take();
         self.script.scope.output.replace(Some(output.clone()));
-        let judged = self.check_step(op, args, &output, whole_state);
+        let judged = self.check_step(op, args, &output, whole_state, prober);
         self.script.scope.output.take();
         self.count_step();
         judged.map_err(|problem| self.stop(problem))
     }
 
     /// Observes the program's state, and checks it.
-    pub fn check_state(&mut self) -> Result<(), Stop> {
-        self.look().and_then(|()| self.check_seen()).map_err(|problem| self.stop(problem))
+    pub fn check_state(&mut self, prober: &mut Prober) -> Result<(), Stop> {
+        self.script.scope.probed.take();
+        self.look(prober).and_then(|()| self.check_seen()).map_err(|problem| self.stop(problem))
     }
 
     fn check_step(
@@ -48,6 +51,7 @@ impl Oracle {
         args: &[Value],
         output: &Output,
         whole_state: bool,
+        prober: &mut Prober,
     ) -> Result<(), Problem> {
         // During `setup`, the state may be too incomplete to look at, so it is looked at only on demand.
         let compiled = &self.ops[op];
@@ -60,14 +64,14 @@ impl Oracle {
                 .any(|code| mentions(&code.expr.value, "seen"));
         if looks && self.looks_early {
             // A crash explains a state that cannot be read better than that state does.
-            self.look()
+            self.look(prober)
                 .or_else(|problem| self.check_status(op, args, &[], output).and(Err(problem)))?;
         }
         let chosen = self.select(op, args, false)?;
         self.check_status(op, args, &chosen, output)?;
         self.simulate_effect(op, args, &chosen)?;
         if looks {
-            self.look()?;
+            self.look(prober)?;
         }
         for code in self.outputs(op, &chosen) {
             self.check_output(op, code, &self.script.run(code, args)?, output)?;
@@ -133,17 +137,6 @@ impl Oracle {
         action.iter().try_for_each(|action| self.script.run(action, args).map(drop))
     }
 
-    /// Evaluates `observe` in order, so that each may read those before it.
-    fn look(&self) -> Result<(), Problem> {
-        let seen = &self.script.scope.seen;
-        seen.borrow_mut().clear();
-        for ((name, _), code) in self.model.observe.iter().zip(&self.observe) {
-            let value = self.script.run(code, &[])?;
-            seen.borrow_mut().push((name.value.clone(), value));
-        }
-        Ok(())
-    }
-
     fn statuses(&self, codes: &[Code], args: &[Value]) -> Result<Vec<Value>, Problem> {
         let any = Value::from("any");
         let mut accepted = if codes.is_empty() { vec![Value::Int(0)] } else { Vec::new() };
@@ -165,27 +158,34 @@ impl Oracle {
         Ok(accepted)
     }
 
-    fn check_status(
+    pub(crate) fn check_status(
         &self,
         op: usize,
         args: &[Value],
         chosen: &[usize],
         output: &Output,
     ) -> Result<(), Problem> {
-        let refuses = |accepted: &Vec<Value>| {
-            !accepted.contains(&"any".into())
-                && !accepted.contains(&Value::Int(output.status.into()))
+        let takes = |status: &Value| match (status, output.headers.is_some()) {
+            (Value::Int(0), _) => output.is_ok(),
+            (Value::Int(status), _) => *status == output.status.into(),
+            (_, http) => !http || output.status < 500,
         };
+        let refuses = |accepted: &Vec<Value>| !accepted.iter().any(takes);
         let Some(accepted) = self.accepted_statuses(op, args, chosen)?.into_iter().find(refuses)
         else {
             return Ok(());
         };
-        let accepted: Vec<_> = accepted.iter().map(Value::to_string).collect();
+        let spell = |status: &Value| match (status, output.headers.is_some()) {
+            (Value::Int(0), true) => "below 400".to_owned(),
+            (Value::Text(_), _) => "below 500".to_owned(),
+            _ => status.to_string(),
+        };
+        let accepted: Vec<_> = accepted.iter().map(spell).collect();
         Err(Problem::Program(Fault {
             check: "status".into(),
             message: format!("`{}` ended with status {}", self.name(op), output.status),
             expected: Some(format!("status {}", accepted.join(" or "))),
-            actual: Some(output.with_last_words(&format!("status {}", output.status))),
+            actual: Some(output.account()),
             state: None,
         }))
     }
@@ -204,8 +204,18 @@ impl Oracle {
             )
             .into());
         }
+        let ignore = &self.model.ignore;
+        let is_shown = |text: &str| {
+            let alike = |shown: &str| {
+                text == shown || !ignore.is_empty() && ignore.text(text) == ignore.text(shown)
+            };
+            alike(output.text())
+                || alike(&output.stdout)
+                || output.speaks_json
+                    && matches!(output.value(), Value::Text(quoted) if alike(&quoted))
+        };
         let [expected, actual] = match expected {
-            Value::Text(text) if *text == output.text() || *text == output.stdout => return Ok(()),
+            Value::Text(text) if is_shown(text) => return Ok(()),
             Value::Text(text) if output.truncated => [text.clone(), excerpt(output.text())],
             Value::Text(text) => [text.clone(), output.text().to_owned()],
             _ => {
@@ -219,7 +229,11 @@ impl Oracle {
                 if same(expected, &actual) {
                     return Ok(());
                 }
-                side_by_side([expected, &actual])
+                let [expected, actual] = [expected, &actual].map(|value| ignore.value(value));
+                if same(&expected, &actual) {
+                    return Ok(());
+                }
+                side_by_side([&expected, &actual])
             }
         };
         let message = format!("the output of `{}` is wrong", self.name(op));

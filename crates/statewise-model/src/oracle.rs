@@ -181,6 +181,11 @@ impl Oracle {
         &self.signature
     }
 
+    /// The model that it runs.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// The steps that follow every reset, each with its place.
     pub fn setup(&self) -> &[(usize, Vec<Value>, Place)] {
         &self.setup
@@ -195,6 +200,7 @@ impl Oracle {
         match problem {
             Problem::Model(error) | Problem::Unknown(error) => self.broken(error),
             Problem::Program(fault) => fault.into(),
+            Problem::Stopped(stop) => stop,
         }
     }
 
@@ -220,7 +226,26 @@ impl Oracle {
         Ok(TemplateId(self.templates.len() - 1))
     }
 
-    fn fill(&self, template: TemplateId, extra: &[Value], args: &[Value]) -> Result<Value, Stop> {
+    /// The text of a template, with each value as `encoding` spells it after the text so far.
+    pub fn encode(
+        &self,
+        template: TemplateId,
+        extra: &[Value],
+        args: &[Value],
+        encoding: fn(&str, &Value) -> String,
+    ) -> Result<String, Stop> {
+        let text =
+            self.templates[template.0].encode(&self.script, extra.iter().chain(args), encoding);
+        text.map_err(|problem| self.stop(problem))
+    }
+
+    /// The text of a template, or the value of one that is a lone hole.
+    pub fn fill(
+        &self,
+        template: TemplateId,
+        extra: &[Value],
+        args: &[Value],
+    ) -> Result<Value, Stop> {
         self.templates[template.0]
             .fill(&self.script, extra.iter().chain(args))
             .map_err(|problem| self.stop(problem))
@@ -321,6 +346,27 @@ impl Oracle {
         let chosen = self.prepare(op, args).and_then(|()| self.select(op, args, true));
         self.restore(&now);
         chosen.map(|chosen| !chosen.is_empty()).map_err(|problem| self.stop(problem))
+    }
+
+    /// Whether a step of `op` with these `args` is one that could be drawn now.
+    pub fn admits(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
+        if !self.enabled(op)? {
+            return Ok(false);
+        }
+        for (index, arg) in args.iter().enumerate() {
+            let is_member = match (self.domain(op, &args[..index])?, arg.plain()) {
+                (Domain::Things(_), _) => self
+                    .things(op, index, &args[..index])?
+                    .iter()
+                    .any(|thing| crate::same(thing, arg)),
+                (Domain::Text(language), Value::Text(text)) => language.allows(text),
+                (domain, _) => domain.admit(arg).is_some(),
+            };
+            if !is_member {
+                return Ok(false);
+            }
+        }
+        self.accepts(op, args)
     }
 
     /// The domain of the argument of `op` that follows the `earlier` ones.

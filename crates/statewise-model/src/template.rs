@@ -61,6 +61,16 @@ impl Template {
         }
     }
 
+    /// The value of `expr`.
+    pub fn hole(expr: Expr) -> Template {
+        Template {
+            pieces: vec![String::new(); 2],
+            place: expr.place.clone(),
+            holes: vec![expr],
+            lone: true,
+        }
+    }
+
     /// Splits `text` into words as a shell would, before any hole is filled.
     pub fn parse_words(syntax: &Syntax, text: &Expr) -> Result<Vec<Template>, ModelError> {
         let whole = Template::parse(syntax, text)?;
@@ -92,6 +102,27 @@ impl Template {
             text += piece;
         }
         Some(text)
+    }
+
+    /// The expression in its first hole, if it has one.
+    pub fn code(&self) -> &str {
+        self.holes.first().map_or("", |hole| &hole.value)
+    }
+
+    /// The text before the first hole.
+    pub fn start(&self) -> &str {
+        &self.pieces[0]
+    }
+
+    /// Whether it is one hole and nothing else, so that the value keeps its type.
+    pub fn is_lone(&self) -> bool {
+        self.lone
+    }
+
+    /// Whether `other` is the same text, wherever it is written.
+    pub fn is_like(&self, other: &Template) -> bool {
+        let code = |hole: &Expr| hole.value.trim().to_owned();
+        self.pieces == other.pieces && self.holes.iter().map(code).eq(other.holes.iter().map(code))
     }
 
     /// Whether a hole reads the field `name` of `object`.
@@ -129,7 +160,7 @@ pub(crate) struct Compiled {
 }
 
 /// Text as it is, and any other value as JSON.
-pub(crate) fn spell(value: &Value) -> String {
+pub fn spell(value: &Value) -> String {
     match value {
         Value::Text(text) => text.clone(),
         other => other.to_json(),
@@ -146,11 +177,21 @@ impl Compiled {
         if self.lone {
             return script.run(&self.holes[0], args);
         }
+        self.encode(script, args, |_, value| spell(value)).map(Value::Text)
+    }
+
+    /// The text, with each value as `encoding` spells it after the text so far.
+    pub(crate) fn encode<'a>(
+        &self,
+        script: &Script,
+        args: impl Iterator<Item = &'a Value> + Clone,
+        encoding: fn(&str, &Value) -> String,
+    ) -> Result<String, Problem> {
         let mut text = self.pieces[0].clone();
         for (hole, piece) in self.holes.iter().zip(&self.pieces[1..]) {
-            text += &spell(&script.run(hole, args.clone())?);
+            text += &encoding(&text, &script.run(hole, args.clone())?);
             text += piece;
         }
-        Ok(Value::Text(text))
+        Ok(text)
     }
 }

@@ -123,6 +123,7 @@ fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
         ("check", (&failure.fault.check).into()),
         ("design_state", failure.fault.state.as_ref().into()),
         ("steps", failure.steps().iter().map(step_fields).map(Value::map).collect()),
+        ("changes", failure.changes.iter().map(|lines| lines.iter().collect::<Value>()).collect()),
         ("expected", failure.fault.expected.as_ref().into()),
         ("actual", failure.fault.actual.as_ref().into()),
         ("shrunk", failure.shrunk.into()),

@@ -1,15 +1,15 @@
 use crate::arguments::Check;
 use crate::driver::check_templates;
-use crate::file::ModelFile;
+use crate::file::{Flags, ModelFile};
 use crate::{Exit, report, terminal};
 use statewise_engine::counted;
 use statewise_model::{Bound, Finding, ModelError, Relation, Source};
 use statewise_store::{CheckResult, Remark};
 
 pub fn check(check: &Check) -> Result<Exit, String> {
-    let file = ModelFile::load(&check.model, None)?;
+    let file = ModelFile::load(&check.model, Flags::default())?;
     let result = match &check.subtype_of {
-        Some(parent) => compare(&file, &ModelFile::load(parent, None)?)?,
+        Some(parent) => compare(&file, &ModelFile::load(parent, Flags::default())?)?,
         None => search(&file)?,
     };
     if check.json {

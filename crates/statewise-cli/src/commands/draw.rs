@@ -1,11 +1,11 @@
 use crate::arguments::{Draw, Picture};
-use crate::file::ModelFile;
+use crate::file::{Flags, ModelFile};
 use crate::{Exit, draw, terminal};
 use clap::ValueEnum;
 use std::path::Path;
 
 pub fn draw(arguments: &Draw) -> Result<Exit, String> {
-    let file = ModelFile::load(&arguments.model, None)?;
+    let file = ModelFile::load(&arguments.model, Flags::default())?;
     let chart = &file.model.chart;
     if chart.is_empty() {
         return Err(format!("{} has no `states` and no `chart` to draw", file.name));

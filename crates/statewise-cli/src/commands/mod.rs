@@ -15,18 +15,21 @@ pub use suite::suite;
 pub use test::test;
 
 use crate::arguments::Target;
-use crate::file::ModelFile;
+use crate::compare::Lineup;
+use crate::file::{Flags, ModelFile};
 use crate::{report, terminal};
 use statewise_engine::{Ending, Outcome, Scenario};
 use statewise_store::Shelf;
 
-/// The model of a command that runs a program.
-fn load(target: &Target) -> Result<ModelFile, String> {
-    let mut file = ModelFile::load(&target.model, target.command.as_deref())?;
+/// The model of a command that runs a program, and the versions of that program.
+fn load(target: &Target) -> Result<(ModelFile, Lineup), String> {
+    let flags = Flags { command: target.command.as_deref(), process: target.process.as_deref() };
+    let mut file = ModelFile::load(&target.model, flags)?;
     if target.as_parent {
         file.model = file.model.as_parent().into();
     }
-    Ok(file)
+    let lineup = Lineup::new(&file, target.against.as_deref(), target.upgrade_from.as_deref())?;
+    Ok((file, lineup))
 }
 
 /// The model's shelf, the sequences on it, and notes on the files that were passed over.

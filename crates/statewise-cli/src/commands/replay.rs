@@ -1,6 +1,6 @@
 use super::{complain_if_broken, load, open_shelf};
 use crate::arguments::Replay;
-use crate::driver::CommandSystem;
+use crate::compare::Comparing;
 use crate::report::{self, labelled};
 use crate::{Exit, terminal};
 use statewise_engine::{Ending, Outcome, Scenario, Verdict, counted};
@@ -8,7 +8,7 @@ use statewise_store::{FOLDER, RunResult};
 use std::path::PathBuf;
 
 pub fn replay(replay: &Replay) -> Result<Exit, String> {
-    let file = load(&replay.target)?;
+    let (file, lineup) = load(&replay.target)?;
     let read = |path: &PathBuf| {
         let saved = statewise_store::read(path)?;
         Ok(Scenario { name: path.display().to_string(), steps: saved.steps, draft: saved.draft })
@@ -21,7 +21,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
     terminal::catch_signals();
     let (mut number, mut shown) = (0, 0);
     let mut outcome = statewise_engine::replay(
-        CommandSystem::new(&file, 1)?,
+        Comparing::new(&lineup, 1)?,
         &scenarios,
         |scenario, system, step| {
             if replay.target.json {
@@ -39,7 +39,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
                 Some(step) => {
                     number += 1;
                     terminal::print(&format!("{number:>3}. {step}"));
-                    system.last_step().iter().for_each(|(label, text)| {
+                    system.subject().last_step().iter().for_each(|(label, text)| {
                         terminal::print(&labelled(&format!("     {label}"), text))
                     });
                 }

@@ -1,6 +1,6 @@
 use super::refuse_to_overwrite;
 use crate::arguments::{Export, Suite};
-use crate::file::ModelFile;
+use crate::file::{Flags, ModelFile};
 use crate::{Exit, export, terminal};
 use statewise_engine::counted;
 use statewise_model::plan;
@@ -8,7 +8,7 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::sync::Arc;
 
 pub fn suite(arguments: &Suite) -> Result<Exit, String> {
-    let file = ModelFile::load(&arguments.model, None)?;
+    let file = ModelFile::load(&arguments.model, Flags::default())?;
     let output = arguments.output.as_deref();
     output.map_or(Ok(()), |path| refuse_to_overwrite(&file, path))?;
     let format =

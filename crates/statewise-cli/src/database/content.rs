@@ -98,6 +98,11 @@ impl Content {
         ])
     }
 
+    /// Whether it has no schema, as at reset.
+    pub fn is_empty(&self) -> bool {
+        self.schema.is_empty() && self.counters.is_empty()
+    }
+
     /// Roughly the memory that it holds beyond what it shares with the content read before it.
     pub fn bytes(&self) -> usize {
         self.bytes

@@ -1,13 +1,27 @@
-//! A step with its templates filled in: all that the program is given besides its folder.
+//! A step with its templates filled in, and what came of it.
 
+use super::program::Halt;
+use statewise_engine::Fault;
+use statewise_model::Output;
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// All that the program is given besides its state.
 #[derive(Clone, Default, Hash, PartialEq)]
 pub struct Action {
     pub write: Option<(PathBuf, String)>,
     pub wait: Option<Duration>,
-    pub run: Option<Invocation>,
+    pub deed: Option<Deed>,
+}
+
+#[derive(Clone, Hash, PartialEq)]
+pub enum Deed {
+    Run(Invocation),
+    Line(String),
+    Request(Call),
+    /// Starts the process or the server.
+    Start(Invocation),
+    End(Halt),
 }
 
 #[derive(Clone, Hash, PartialEq)]
@@ -18,15 +32,88 @@ pub struct Invocation {
     pub env: Vec<(String, String)>,
 }
 
+#[derive(Clone, Hash, PartialEq)]
+pub struct Call {
+    pub method: String,
+    /// A path with its query, or a whole URL.
+    pub target: String,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+    pub follows_redirects: bool,
+}
+
+#[derive(Default)]
+pub struct Reply {
+    pub output: Output,
+    pub mishap: Option<Mishap>,
+}
+
+/// Something that is wrong whatever the model says.
+#[derive(Clone)]
+pub struct Mishap {
+    pub check: &'static str,
+    /// It follows the name of the operation.
+    pub message: String,
+    pub expected: &'static str,
+    pub actual: String,
+}
+
+impl Mishap {
+    pub fn fault(&self, op: &str) -> Fault {
+        Fault {
+            check: self.check.into(),
+            message: format!("`{op}` {}", self.message),
+            expected: Some(self.expected.into()),
+            actual: Some(self.actual.clone()),
+            state: None,
+        }
+    }
+}
+
+impl Reply {
+    /// `how` it went wrong is given with the end of the program's standard error.
+    pub fn wrong(
+        output: Output,
+        check: &'static str,
+        message: &str,
+        expected: &'static str,
+        how: &str,
+    ) -> Reply {
+        let actual = output.with_last_words(how);
+        Reply { output, mishap: Some(Mishap { check, message: message.into(), expected, actual }) }
+    }
+}
+
+impl From<Output> for Reply {
+    fn from(output: Output) -> Reply {
+        Reply { output, mishap: None }
+    }
+}
+
+impl From<Deed> for Action {
+    fn from(deed: Deed) -> Action {
+        Action { deed: Some(deed), ..Action::default() }
+    }
+}
+
 impl Action {
     /// Whether `text` stands anywhere in what the program is given.
     pub fn mentions(&self, text: &str) -> bool {
-        let of_run = self.run.iter().flat_map(|run| {
-            run.words.iter().chain(&run.stdin).chain(run.env.iter().map(|(_, value)| value))
-        });
-        of_run
-            .chain(self.write.iter().map(|(_, content)| content))
-            .any(|given| given.contains(text))
+        fn values(named: &[(String, String)]) -> impl Iterator<Item = &String> {
+            named.iter().map(|(_, value)| value)
+        }
+        let mut given: Vec<_> = match &self.deed {
+            Some(Deed::Run(run) | Deed::Start(run)) => {
+                run.words.iter().chain(&run.stdin).chain(values(&run.env)).collect()
+            }
+            Some(Deed::Line(line)) => vec![line],
+            Some(Deed::Request(call)) => {
+                values(&call.headers).chain(&call.body).chain([&call.target]).collect()
+            }
+            Some(Deed::End(_)) | None => Vec::new(),
+        };
+        given.extend(self.write.iter().map(|(_, content)| content));
+        given.iter().any(|given| given.contains(text))
     }
 }
 
@@ -38,14 +125,8 @@ pub struct Done {
 }
 
 impl Done {
-    pub fn new(action: Action, output: &statewise_model::Output) -> Done {
-        Done {
-            action,
-            printed: if output.stdout.len() <= 4096 {
-                output.text().to_owned()
-            } else {
-                String::new()
-            },
-        }
+    pub fn new(action: Action, output: &Output) -> Done {
+        let printed = if output.stdout.len() <= 4096 { output.text() } else { "" };
+        Done { action, printed: printed.to_owned() }
     }
 }

@@ -55,10 +55,14 @@ pub struct Environment {
     pub removed: Vec<&'static str>,
     /// The variables of our own environment that the model reads. They may be secrets.
     pub read: Vec<(String, String)>,
+    /// The free ports that the server has been given since reset.
+    pub ports: Vec<u16>,
+    /// The URL of a PostgreSQL database, and its password, each with its stand-in.
+    database: Vec<(String, String)>,
 }
 
 impl Environment {
-    pub fn new(program: &Program, dir: &Path) -> Environment {
+    pub fn new(versions: &[&Program], dir: &Path) -> Environment {
         let installed = |(name, place, sign): &(&'static str, &str, &str)| {
             let place = env::home_dir()?.join(place);
             (env::var_os(name).is_none() && place.join(sign).is_dir()).then_some((*name, place))
@@ -67,7 +71,12 @@ impl Environment {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         });
         let mut read: Vec<_> = ours
-            .filter(|(name, _)| program.templates().any(|template| template.reads("env", name)))
+            .filter(|(name, _)| {
+                versions
+                    .iter()
+                    .flat_map(|program| program.templates())
+                    .any(|template| template.reads("env", name))
+            })
             .collect();
         read.sort();
         Environment {
@@ -75,7 +84,21 @@ impl Environment {
             toolchains: TOOLCHAINS.iter().filter_map(installed).collect(),
             removed: REPOSITORY.into_iter().filter(|name| env::var_os(name).is_some()).collect(),
             read,
+            ports: Vec::new(),
+            database: Vec::new(),
         }
+    }
+
+    pub fn hide_database(&mut self, url: &str, passwords: Vec<String>) {
+        let name = url
+            .split('?')
+            .next()
+            .and_then(|url| url.rsplit('/').next())
+            .filter(|name| name.starts_with("statewise"));
+        let hidden = passwords.into_iter().filter(|password| is_secret("PASSWORD", password));
+        self.database = hidden.map(|password| (password, "PGPASSWORD".to_owned())).collect();
+        self.database.push((url.to_owned(), "database".into()));
+        self.database.extend(name.map(|name| (name.to_owned(), "PGDATABASE".into())));
     }
 
     pub fn apply(&self, command: &mut std::process::Command) {
@@ -93,24 +116,63 @@ impl Environment {
     }
 
     /// Text that must not be shown, longest first, each with the shell variable that stands for it:
-    /// the scratch folder, which differs from run to run, and what may be secret.
+    /// the scratch folder, the database and the port, which differ from run to run, and what may be secret.
     pub fn stand_ins(&self) -> Vec<(String, String)> {
         let moved = |name: &str| PLACES.iter().any(|(place, _)| *place == name) || name == "PWD";
         let secrets =
             self.read.iter().filter(|(name, value)| is_secret(name, value) && !moved(name));
         let dir = (self.dir.to_string_lossy().into_owned(), "dir".to_owned());
-        let mut stand_ins: Vec<_> =
-            secrets.map(|(name, value)| (value.clone(), name.clone())).chain([dir]).collect();
+        let mut stand_ins: Vec<_> = secrets
+            .map(|(name, value)| (value.clone(), name.clone()))
+            .chain([dir])
+            .chain(self.database.iter().cloned())
+            .collect();
+        stand_ins.extend(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
         stand_ins.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         stand_ins
     }
 
     /// `text` as it may be shown.
     pub fn mask(&self, text: &str) -> String {
-        self.stand_ins()
-            .iter()
-            .fold(text.to_owned(), |text, (hidden, name)| mask(text, hidden, name))
+        // A number is a port only where it looks like one.
+        let mask = |text: String, (hidden, name): &(String, String)| match name.as_str() {
+            "port" => [":", "port "].iter().fold(text, |text, sign| {
+                text.replace(&format!("{sign}{hidden}"), &format!("{sign}$port"))
+            }),
+            _ => mask(text, hidden, name),
+        };
+        self.stand_ins().iter().fold(text.to_owned(), mask)
     }
+}
+
+/// `text` without the passwords of the URLs in it, as when an error quotes the model.
+pub fn hide_passwords(text: &str) -> String {
+    let ends_url = |c: char| c.is_whitespace() || c == '"';
+    let hide = |after_scheme: &str| {
+        let (url, rest) =
+            after_scheme.split_at(after_scheme.find(ends_url).unwrap_or(after_scheme.len()));
+        let mut url = url.to_owned();
+        if let Some((start, end)) = url
+            .find(':')
+            .zip(url.rfind('@'))
+            .filter(|(start, end)| start < end && !url[..*start].contains('/'))
+        {
+            url.replace_range(start + 1..end, &"*".repeat(end - start - 1));
+        }
+        if let Some(start) = url.find("password=").map(|key| key + "password=".len()) {
+            let length = url[start..].find('&').unwrap_or(url.len() - start);
+            url.replace_range(start..start + length, &"*".repeat(length));
+        }
+        url + rest
+    };
+    let mut parts = text.split("://");
+    parts
+        .next()
+        .map(str::to_owned)
+        .into_iter()
+        .chain(parts.map(hide))
+        .collect::<Vec<_>>()
+        .join("://")
 }
 
 fn is_secret(name: &str, value: &str) -> bool {

@@ -1,8 +1,7 @@
 //! The scratch folder on disk. Nothing here follows a link, and nothing outside it is ever changed.
 
 use super::memory::Meter;
-use super::tree::{Blob, Content, Entry, Tree};
-use globset::GlobSet;
+use super::tree::{Blob, Content, Entry, Filter, Tree};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, utimensat};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, Metadata, Permissions};
@@ -32,7 +31,7 @@ pub struct Folder {
     /// Files that need not be read again while their stamp stays.
     settled: HashMap<PathBuf, (Stamp, Rc<Entry>)>,
     blobs: HashMap<u128, Weak<Blob>>,
-    ignored: GlobSet,
+    pub filter: Filter,
     /// Holds `dir`, so that a program which writes to `..` or replaces its folder does so in ours.
     outer: TempDir,
 }
@@ -108,7 +107,7 @@ fn make_folder(path: &Path) -> io::Result<()> {
 }
 
 impl Folder {
-    pub fn new(ignored: GlobSet) -> io::Result<Folder> {
+    pub fn new(filter: Filter) -> io::Result<Folder> {
         // The prefix ends in a letter, so that the random part is never read as a number.
         let outer = tempfile::Builder::new()
             .prefix("statewise")
@@ -122,7 +121,7 @@ impl Folder {
             on_disk: None,
             settled: HashMap::new(),
             blobs: HashMap::new(),
-            ignored,
+            filter,
             outer,
         };
         folder.wipe()?;
@@ -212,7 +211,7 @@ impl Folder {
             scan.entries.push(entry);
         }
         self.settled = scan.settled;
-        let tree = Rc::new(Tree::new(scan.entries, scan.shares_inodes, &self.ignored, &self.meter));
+        let tree = Rc::new(Tree::new(scan.entries, scan.shares_inodes, &self.filter, &self.meter));
         Ok(self.on_disk.insert(tree).clone())
     }
 

@@ -1,7 +1,10 @@
 //! Lets a model's `observe` read the current snapshot, which need not be on disk.
 
+use super::state::State;
 use super::tree::{Content, Tree, inside};
+use crate::database::{Image, Postgres, QueryError, Sqlite};
 use globset::GlobBuilder;
+use statewise_engine::Value;
 use statewise_model::Files;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -9,14 +12,33 @@ use std::rc::Rc;
 
 const MOST_LINKS: usize = 16;
 
+/// What reads the program's database.
+pub enum Reader {
+    None,
+    /// With the file's path in the folder.
+    Sqlite(Sqlite, PathBuf),
+    Postgres(Postgres),
+}
+
 pub struct Current {
     pub dir: PathBuf,
-    pub tree: RefCell<Rc<Tree>>,
+    pub state: RefCell<Rc<State>>,
+    pub reader: RefCell<Reader>,
+}
+
+/// The SQLite database at `path`.
+pub fn image<'a>(tree: &'a Tree, path: &Path) -> Image<'a> {
+    let file =
+        |suffix: &str| match &tree.get(format!("{}{suffix}", path.display()).as_ref())?.content {
+            Content::File(blob) => Some((&blob.bytes[..], blob.hash)),
+            _ => None,
+        };
+    Image { main: file(""), wal: file("-wal"), journal: file("-journal") }
 }
 
 impl Current {
-    pub fn get(&self) -> Rc<Tree> {
-        self.tree.borrow().clone()
+    fn get(&self) -> Rc<Tree> {
+        self.state.borrow().tree.clone()
     }
 
     fn relative(&self, path: &Path) -> Option<PathBuf> {
@@ -64,5 +86,27 @@ impl Files for Current {
             files.map(|entry| entry.path.to_string_lossy().into_owned()).collect();
         paths.sort();
         Ok(paths)
+    }
+
+    fn query(&self, query: &str) -> Result<Value, String> {
+        let state = self.state.borrow();
+        let rows = match &mut *self.reader.borrow_mut() {
+            Reader::None => return Err("`sql` needs `system.sqlite` or `system.postgres`".into()),
+            Reader::Sqlite(sqlite, path) => sqlite.query(image(&state.tree, path), query),
+            Reader::Postgres(postgres) => postgres.query(query),
+        };
+        match rows {
+            Ok(rows) => Ok(rows),
+            // As a file that does not exist yet is null, a database that does not has no rows.
+            Err(QueryError::Missing(_))
+                if state.content.as_ref().is_ok_and(|content| content.is_empty()) =>
+            {
+                Ok(Value::List(Vec::new()))
+            }
+            Err(QueryError::Missing(cause)) => {
+                Err(format!("{cause}; if it is made later, make it in `setup` or `system.prepare`"))
+            }
+            Err(QueryError::Refused(cause) | QueryError::Unreadable(cause)) => Err(cause),
+        }
     }
 }

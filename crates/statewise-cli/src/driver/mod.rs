@@ -1,20 +1,34 @@
-//! Runs the program under test: one process a step, with a scratch folder as its state.
+//! Runs the program under test: a command, a process or a server, with a scratch folder and
+//! perhaps a database.
 
 mod action;
-mod command;
 mod environment;
 mod folder;
+mod http;
 mod inspect;
+mod known;
+mod line;
 mod memory;
+mod message;
+mod pipes;
 mod plan;
 mod preflight;
 mod process;
 mod program;
+mod resident;
+mod server;
+mod site;
+mod state;
+mod storage;
+mod system;
 mod transcript;
 mod tree;
 
-pub use command::CommandSystem;
+pub use environment::hide_passwords;
+pub use message::{Body, Json, Line, Request};
 pub use plan::check_templates;
-pub use program::{Command, Program, Sending};
+pub use program::{Command, Database, Halt, Law, LawStep, Program, Resident, Sending, Via};
+pub use site::Versions;
+pub use system::{ProgramSystem, Snapshot};
 pub use transcript::quote;
 pub use tree::inside;

@@ -1,7 +1,7 @@
 //! Finds, before any step, a program that could not be started.
 
 use super::environment::Environment;
-use super::program::{Command, Program, Sending, locate};
+use super::program::{Command, Program, Resident, Via, locate};
 use statewise_model::{Model, ModelError};
 use std::path::Path;
 
@@ -18,13 +18,32 @@ pub fn check(
     program: &Program,
     environment: &Environment,
 ) -> Result<(), ModelError> {
-    let lacks_program = |(_, op): &(_, &Sending)| {
-        op.runs_program && op.command.is_none() && program.command.is_none()
-    };
-    if let Some((op, _)) = model.ops.iter().zip(&program.ops).find(lacks_program) {
-        let error =
-            ModelError::new(&op.name.place, format!("`{}` has no program to run", op.name.value));
-        return Err(error.hint("set `system.command`, or pass `--command`"));
+    for (op, sending) in model.ops.iter().zip(&program.ops) {
+        let hint = match &sending.via {
+            Some(Via::Run { command: None, .. })
+                if program.command.is_none() && program.has_memory() =>
+            {
+                "give it `request`, `send` or a `command` of its own"
+            }
+            Some(Via::Run { command: None, .. }) if program.command.is_none() => {
+                "set `system.command`, or pass `--command`"
+            }
+            Some(Via::Line(_)) if !program.is(Resident::Process) => {
+                "`send` needs `system.process`, or `--process`"
+            }
+            Some(Via::Request(_)) if !program.is(Resident::Server) && program.url.is_none() => {
+                "`request` needs `system.server` or `system.url`"
+            }
+            Some(Via::Restart(_)) if program.resident.is_none() => {
+                "`restart` needs `system.process` or `system.server`"
+            }
+            _ => continue,
+        };
+        return Err(ModelError::new(
+            &op.name.place,
+            format!("`{}` has no program to run", op.name.value),
+        )
+        .hint(hint));
     }
     for template in program.templates() {
         let is_set = |name: &&str| environment.read.iter().any(|(set, _)| set == name);

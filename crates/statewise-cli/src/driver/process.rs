@@ -1,186 +1,192 @@
-//! Runs one process to its end, in a process group of its own, within bounds of time and output.
+//! Starts and ends processes, each in a process group of its own.
 
-use super::action::Invocation;
+use super::action::{Invocation, Reply};
 use super::environment::Environment;
+use super::pipes::Pipes;
 use crate::terminal::interrupted;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use statewise_engine::Stop;
 use statewise_model::Output;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
+use std::io::ErrorKind;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-/// The most that is kept of standard output; of standard error, the last part is.
-const MOST_OUTPUT: usize = 16 << 20;
-const MOST_ERRORS: usize = 1 << 20;
-
 /// The time between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_millis(200);
 
+/// In a clean stop, the time for what a launcher such as `npm` has left running.
+const LONG_GRACE: Duration = Duration::from_secs(2);
+
+/// A process or a server may take this long to start, or as long as a step may.
+pub const LEAST_STARTUP: Duration = Duration::from_secs(10);
+
 /// The longest that an interruption, or an exit with the pipes still open, goes unnoticed.
-const LONGEST_NAP: Duration = Duration::from_millis(10);
+pub const LONGEST_NAP: Duration = Duration::from_millis(10);
 const SHORTEST_NAP: Duration = Duration::from_micros(20);
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum End {
-    #[default]
-    Exited,
-    Signalled(i32),
-    TimedOut,
-}
-
 /// A process that has a group of its own. Dropping it ends whatever is left of the group.
-struct Group(Child);
+pub struct Group {
+    child: Child,
+    grace: Duration,
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
-        let group = Pid::from_child(&self.0);
-        if kill_process_group(group, Signal::TERM).is_ok() {
-            let start = Instant::now();
-            while start.elapsed() < GRACE
-                && self.0.try_wait().is_ok()
-                && test_kill_process_group(group).is_ok()
-            {
-                std::thread::sleep((start.elapsed() / 2).clamp(SHORTEST_NAP, LONGEST_NAP));
-            }
-            let _ = kill_process_group(group, Signal::KILL);
+        if self.signal(Signal::TERM) {
+            self.await_members();
+            self.signal(Signal::KILL);
         }
         // The leader may have left its own group.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
-#[derive(Default)]
-struct Pipes<'a> {
-    /// Standard input, output and error, while they are open.
-    ends: [Option<File>; 3],
-    input: &'a [u8],
-    stdout: Vec<u8>,
-    stderr: Vec<u8>,
-    truncated: bool,
+pub fn cannot_start(program: &str, cause: impl std::fmt::Display) -> Stop {
+    Stop::Broken(format!("cannot start {program}: {cause}"))
 }
 
-impl Pipes<'_> {
-    /// Waits up to `patience` for the pipes, and serves each once. Returns whether any was ready.
-    fn serve(&mut self, patience: Duration) -> bool {
-        let events = [PollFlags::OUT, PollFlags::IN, PollFlags::IN];
-        let open = self
-            .ends
-            .iter()
-            .zip(events)
-            .filter_map(|(end, events)| Some(PollFd::new(end.as_ref()?, events)));
-        let ready = poll(&mut open.collect::<Vec<_>>(), Timespec::try_from(patience).ok().as_ref());
-        if ready.unwrap_or(0) == 0 {
-            return false;
+/// Sleeps a little, and longer the longer the wait since `start` has been.
+pub fn nap(start: Instant) {
+    std::thread::sleep((start.elapsed() / 16).clamp(SHORTEST_NAP, LONGEST_NAP));
+}
+
+impl Group {
+    pub fn spawn(
+        invocation: &Invocation,
+        environment: &Environment,
+        [stdin, stdout, stderr]: [Stdio; 3],
+    ) -> Result<Group, Stop> {
+        let program = &invocation.words[0];
+        let mut command = Command::new(program);
+        environment.apply(&mut command);
+        command.args(&invocation.words[1..]).envs(invocation.env.iter().cloned()).process_group(0);
+        match command.stdin(stdin).stdout(stdout).stderr(stderr).spawn() {
+            Ok(child) => Ok(Group { child, grace: GRACE }),
+            Err(error)
+                if error.kind() == ErrorKind::NotFound
+                    && Path::new(program).is_absolute()
+                    && Path::new(program).exists() =>
+            {
+                Err(cannot_start(
+                    program,
+                    "the interpreter on its first line does not exist, or the line ends in a carriage return",
+                ))
+            }
+            Err(error) => Err(cannot_start(program, error)),
         }
-        let mut buffer = [0; 1 << 16];
-        for (index, end) in self.ends.iter_mut().enumerate() {
-            let Some(pipe) = end else { continue };
-            match if index == 0 { pipe.write(self.input) } else { pipe.read(&mut buffer) } {
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
-                Ok(0) | Err(_) => *end = None,
-                Ok(count) if index == 0 => self.input = &self.input[count..],
-                Ok(count) if index == 1 => {
-                    let kept = count.min(MOST_OUTPUT - self.stdout.len());
-                    self.stdout.extend(&buffer[..kept]);
-                    self.truncated |= kept < count;
-                }
-                Ok(count) => {
-                    self.stderr.extend(&buffer[..count]);
-                    if self.stderr.len() > MOST_ERRORS {
-                        self.stderr.drain(..MOST_ERRORS / 2);
-                    }
-                }
+    }
+
+    pub fn with_pipes(
+        invocation: &Invocation,
+        environment: &Environment,
+        stdin: Stdio,
+    ) -> Result<(Group, Pipes), Stop> {
+        let mut group =
+            Group::spawn(invocation, environment, [stdin, Stdio::piped(), Stdio::piped()])?;
+        let pipes = Pipes::of(&mut group.child)
+            .map_err(|error| cannot_start(&invocation.words[0], error))?;
+        Ok((group, pipes))
+    }
+
+    /// Returns whether any of the group was left to get it.
+    pub fn signal(&self, signal: Signal) -> bool {
+        kill_process_group(Pid::from_child(&self.child), signal).is_ok()
+    }
+
+    /// How the leader ended, if it has.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok().flatten()
+    }
+
+    fn await_members(&mut self) {
+        let (start, group) = (Instant::now(), Pid::from_child(&self.child));
+        while start.elapsed() < self.grace
+            && self.child.try_wait().is_ok()
+            && test_kill_process_group(group).is_ok()
+        {
+            nap(start);
+        }
+    }
+
+    /// The leader's status, or `None` if the time ran out.
+    pub fn wait(
+        &mut self,
+        mut pipes: Option<&mut Pipes>,
+        timeout: Duration,
+    ) -> Result<Option<ExitStatus>, Stop> {
+        let (start, mut closed) = (Instant::now(), None);
+        loop {
+            // The pipes close a moment before the process can be waited for.
+            match pipes.as_mut().filter(|pipes| !pipes.are_closed()) {
+                Some(pipes) => drop(pipes.serve(LONGEST_NAP)),
+                None => nap(*closed.get_or_insert_with(Instant::now)),
+            }
+            let status = self.status();
+            if interrupted() {
+                return Err(Stop::Interrupted);
+            } else if status.is_some() || start.elapsed() > timeout {
+                return Ok(status);
             }
         }
-        true
+    }
+
+    /// Asks the group to end, and gives it time. Returns whether the leader did.
+    pub fn stop(mut self, pipes: Option<&mut Pipes>, timeout: Duration) -> Result<bool, Stop> {
+        self.signal(Signal::TERM);
+        let stopped = self.wait(pipes, timeout)?.is_some();
+        self.grace = if stopped { LONG_GRACE } else { Duration::ZERO };
+        self.await_members();
+        self.grace = Duration::ZERO;
+        Ok(stopped)
     }
 }
 
-fn spawn(
-    invocation: &Invocation,
-    environment: &Environment,
-) -> io::Result<(Group, [Option<File>; 3])> {
-    let mut command = Command::new(&invocation.words[0]);
-    environment.apply(&mut command);
-    command.args(&invocation.words[1..]).envs(invocation.env.iter().cloned()).process_group(0);
-    let stdin = if invocation.stdin.is_some() { Stdio::piped() } else { Stdio::null() };
-    let mut group =
-        Group(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
-    let child = &mut group.0;
-    let ends = [
-        child.stdin.take().map(OwnedFd::from),
-        child.stdout.take().map(OwnedFd::from),
-        child.stderr.take().map(OwnedFd::from),
-    ];
-    ends.iter().flatten().try_for_each(|end| rustix::io::ioctl_fionbio(end, true))?;
-    Ok((group, ends.map(|end| end.map(File::from))))
+pub fn describe(status: ExitStatus) -> String {
+    let Some(signal) = status.signal() else {
+        return format!("status {}", status.code().unwrap_or(-1));
+    };
+    let name = signal_hook::low_level::signal_name(signal);
+    format!("signal {signal}{}", name.map_or(String::new(), |name| format!(" ({name})")))
 }
 
-/// The exit status, or `None` if the time ran out or the user interrupted.
-fn wait(group: &mut Group, pipes: &mut Pipes, timeout: Duration) -> io::Result<Option<ExitStatus>> {
-    let (start, mut nap) = (Instant::now(), SHORTEST_NAP);
-    loop {
-        // The pipes close a moment before the process can be waited for.
-        let closed = pipes.ends.iter().all(Option::is_none);
-        pipes.serve(if closed { nap } else { LONGEST_NAP });
-        nap = if closed { (nap * 2).min(LONGEST_NAP) } else { SHORTEST_NAP };
-        let status = group.0.try_wait()?;
-        if status.is_some() || interrupted() || start.elapsed() > timeout {
-            return Ok(status);
-        }
-    }
+pub fn within(timeout: Duration) -> String {
+    format!("within {}", humantime::format_duration(timeout))
 }
 
+/// Runs a command to its end.
 pub fn run(
     invocation: &Invocation,
     environment: &Environment,
     timeout: Duration,
-) -> Result<(End, Output), Stop> {
-    let program = &invocation.words[0];
-    let cannot_start =
-        |cause: &dyn std::fmt::Display| Stop::Broken(format!("cannot start {program}: {cause}"));
-    let (mut group, ends) = spawn(invocation, environment).map_err(|error| match error.kind() {
-        ErrorKind::NotFound if Path::new(program).is_absolute() && Path::new(program).exists() => {
-            cannot_start(&"the interpreter on its first line does not exist, or the line ends in a carriage return")
-        }
-        _ => cannot_start(&error),
-    })?;
-    let mut pipes = Pipes {
-        ends,
-        input: invocation.stdin.as_deref().unwrap_or_default().as_bytes(),
-        ..Pipes::default()
-    };
-    let status = wait(&mut group, &mut pipes, timeout)
-        .map_err(|error| Stop::Broken(format!("cannot wait for {program}: {error}")))?;
+) -> Result<Reply, Stop> {
+    let stdin = if invocation.stdin.is_some() { Stdio::piped() } else { Stdio::null() };
+    let (mut group, mut pipes) = Group::with_pipes(invocation, environment, stdin)?;
+    pipes.give(invocation.stdin.clone().unwrap_or_default().into(), false);
+    let status = group.wait(Some(&mut pipes), timeout)?;
     drop(group);
-    // A process that left the group may hold the pipes for ever, so take only what is there.
-    let start = Instant::now();
-    while pipes.serve(Duration::ZERO) && start.elapsed() < GRACE {}
-    if interrupted() {
-        return Err(Stop::Interrupted);
-    }
-    let output = Output {
-        status: status.and_then(|status| status.code()).unwrap_or(-1),
-        stdout: String::from_utf8_lossy(&pipes.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&pipes.stderr).into_owned(),
-        truncated: pipes.truncated,
-    };
+    pipes.drain();
+    let code = status.and_then(|status| status.code());
+    let output = Output { status: code.unwrap_or(-1), ..pipes.take(pipes.stdout.len()) };
     // This is how `#!/usr/bin/env name` ends if there is no such interpreter.
     if output.status == 127 && output.stderr.trim_start_matches("/usr/bin/").starts_with("env: ") {
-        return Err(cannot_start(&output.stderr.trim_end()));
+        return Err(cannot_start(&invocation.words[0], output.stderr.trim_end()));
     }
-    Ok((
-        status.map_or(End::TimedOut, |status| status.signal().map_or(End::Exited, End::Signalled)),
-        output,
-    ))
+    Ok(match status.map(describe) {
+        None => Reply::wrong(
+            output,
+            "timeout",
+            "timed out",
+            "an exit",
+            &format!("no end {}", within(timeout)),
+        ),
+        Some(how) if code.is_none() => {
+            Reply::wrong(output, "signal", &format!("was killed by {how}"), "an exit", &how)
+        }
+        Some(_) => output.into(),
+    })
 }
 
 /// Lets real time pass.

@@ -1,8 +1,9 @@
 //! Writes steps as a POSIX shell script that repeats them without statewise.
 
-use super::action::{Action, Done};
-use super::environment::{Environment, PLACES};
-use super::program::Program;
+use super::action::{Action, Call, Deed, Done, Invocation};
+use super::environment::PLACES;
+use super::program::{Database, Halt, Program, Resident};
+use super::site::Site;
 use statewise_engine::repeats;
 use std::path::Path;
 
@@ -60,21 +61,80 @@ pub fn line(action: &Action, stand_ins: &[(String, String)]) -> String {
         commands.push(format!("printf %s {} >{}", word(text), word(&local(path))));
     }
     commands.extend(action.wait.map(|wait| format!("sleep {}", wait.as_secs_f64())));
-    if let Some(run) = &action.run {
-        let input = run.stdin.iter().map(|stdin| format!("printf %s {} |", word(stdin)));
-        let launcher = (SHELL_WORDS.contains(&run.words[0].as_str()) || !run.env.is_empty())
-            .then(|| "env".to_owned());
-        let env = run.env.iter().map(|(name, value)| format!("{}={}", quote(name), word(value)));
-        commands.push(
-            input
-                .chain(launcher)
-                .chain(env)
-                .chain(run.words.iter().map(|text| word(text)))
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-    }
+    commands.extend(action.deed.iter().map(|deed| match deed {
+        Deed::Run(run) => command(run, &word),
+        Deed::Line(line) => format!("send {}", word(line)),
+        Deed::Request(call) => request(call, &word),
+        Deed::Start(run) => format!("start {}", command(run, &word)),
+        Deed::End(Halt::Stop) => "stop".into(),
+        Deed::End(Halt::Kill) => "crash".into(),
+    }));
     commands.join("; ")
+}
+
+fn command(run: &Invocation, word: &dyn Fn(&str) -> String) -> String {
+    let input = run.stdin.iter().map(|stdin| format!("printf %s {} |", word(stdin)));
+    let launcher = (SHELL_WORDS.contains(&run.words[0].as_str()) || !run.env.is_empty())
+        .then(|| "env".to_owned());
+    let env = run.env.iter().map(|(name, value)| format!("{}={}", quote(name), word(value)));
+    input
+        .chain(launcher)
+        .chain(env)
+        .chain(run.words.iter().map(|text| word(text)))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn request(call: &Call, word: &dyn Fn(&str) -> String) -> String {
+    let base = if call.target.starts_with('/') { "\"$url\"" } else { "" };
+    let mut words = vec!["request".to_owned()];
+    // Told to POST, curl would do so again after a redirect.
+    words.extend(match (call.method.as_str(), &call.body) {
+        ("GET", None) | ("POST", Some(_)) => None,
+        ("POST", None) => Some("-d ''".to_owned()),
+        ("HEAD", _) => Some("-I".to_owned()),
+        (method, _) => Some(format!("-X {}", quote(method))),
+    });
+    words.push(format!("{base}{}", word(&call.target)));
+    words.extend(
+        call.headers
+            .iter()
+            .map(|(name, value)| format!("-H {}", word(&format!("{name}: {value}")))),
+    );
+    words.extend(call.body.iter().map(|body| format!("--data-raw {}", word(body))));
+    words.join(" ")
+}
+
+/// The shell functions that stand for what keeps running.
+fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> {
+    let crashes = log.iter().any(|done| done.action.deed == Some(Deed::End(Halt::Kill)));
+    let mut lines = Vec::new();
+    if let Some(Database::Postgres(_)) = program.database {
+        lines.push(r#": "${database:?set this to the URL of an empty database}""#.into());
+    }
+    if program.is(Resident::Process) {
+        lines.push(r#"io=$(mktemp -d) && mkfifo "$io/in" "$io/out" || exit"#.into());
+        lines.push(
+            r#"start() { exec 3>&- 4<&-; "$@" <"$io/in" >"$io/out" & pid=$!; exec 3>"$io/in" 4<"$io/out"; }"#
+                .into(),
+        );
+        lines.push(
+            r#"send() { printf '%s\n' "$1" >&3; IFS= read -r reply <&4; printf '%s\n' "$reply"; }"#
+                .into(),
+        );
+        lines.push("stop() { exec 3>&-; wait $pid; }".into());
+    } else if program.has_memory() {
+        lines.push(url.map_or("port=${port:-8765}; url=http://localhost:$port".into(), |url| {
+            format!("url={url}")
+        }));
+        lines.push(r#"jar=$(mktemp); request() { curl -gsS -b "$jar" -c "$jar" -w '\n(%{http_code} %{redirect_url})\n' "$@"; }"#.into());
+    }
+    if program.is(Resident::Server) {
+        lines.push(r#"start() { "$@" >&2 & pid=$!; while curl -so /dev/null "$url"; [ $? = 7 ] && kill -0 $pid; do sleep 0.1; done; }"#.into());
+        lines.push("stop() { kill $pid; wait $pid; }".into());
+    }
+    lines.extend(crashes.then(|| "crash() { kill -9 $pid; wait $pid; }".into()));
+    lines
 }
 
 /// The line for `log[index]`. An id that the program makes up in it, and that a later step is
@@ -111,7 +171,8 @@ fn step(log: &[Done], index: usize, stand_ins: &mut Vec<(String, String)>) -> St
 }
 
 /// The script runs in a subshell, so that pasting it leaves the user's own shell as it was.
-pub fn script(program: &Program, environment: &Environment, log: &[Done], drifts: bool) -> String {
+pub fn script(site: &Site, drifts: bool) -> String {
+    let (program, environment, log) = (site.program(), &site.environment, &site.log);
     let mut lines = vec!["(".to_owned(), r#"dir=$(mktemp -d) && cd "$dir" || exit"#.to_owned()];
     let toolchains: Vec<_> = environment
         .toolchains
@@ -139,6 +200,9 @@ pub fn script(program: &Program, environment: &Environment, log: &[Done], drifts
         lines.push(format!("cp -RLp {} {}", quote(&origin), quote(&local(name))));
     }
     let mut stand_ins = environment.stand_ins();
+    let url =
+        site.url().map(|url| word(&super::hide_passwords(url.trim_end_matches('/')), &stand_ins));
+    lines.extend(helpers(program, url, log));
     let fixed = stand_ins.len();
     let steps: Vec<_> = (0..log.len()).map(|index| step(log, index, &mut stand_ins)).collect();
     if drifts && stand_ins.len() == fixed {
@@ -148,6 +212,12 @@ pub fn script(program: &Program, environment: &Environment, log: &[Done], drifts
         4.. => format!("for _ in $(seq {times}); do {line}; done"),
         _ => vec![line.as_str(); times].join("\n"),
     }));
+    let is_up = log.iter().rev().find_map(|done| match done.action.deed {
+        Some(Deed::Start(_)) => Some(true),
+        Some(Deed::End(_)) => Some(false),
+        _ => None,
+    });
+    lines.extend((is_up == Some(true)).then(|| "stop".to_owned()));
     lines.push(") </dev/null".to_owned());
     lines.join("\n")
 }

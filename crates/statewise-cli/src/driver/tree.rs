@@ -38,16 +38,37 @@ pub struct Entry {
     pub modified: Timespec,
 }
 
+/// The files that do not count as such.
+pub struct Filter {
+    pub ignored: GlobSet,
+    /// A SQLite database, which counts by its content.
+    pub database: Option<PathBuf>,
+}
+
+impl Filter {
+    /// What `path` has after the name of the database, if it is one of its files.
+    fn database_suffix<'a>(&self, path: &'a Path) -> Option<&'a str> {
+        let suffix = path.to_str()?.strip_prefix(self.database.as_ref()?.to_str()?)?;
+        ["", "-wal", "-shm", "-journal"].contains(&suffix).then_some(suffix)
+    }
+
+    pub fn shows(&self, path: &Path) -> bool {
+        !self.ignored.is_match(path) && self.database_suffix(path).is_none()
+    }
+}
+
 pub struct Tree {
     /// In the order of their paths, so that a folder comes before what is in it.
     pub entries: Vec<Rc<Entry>>,
-    /// The hash of all names, modes and contents.
+    /// The hash of all names, modes and contents, apart from the bytes of a database.
     pub hash: u128,
     /// The same without the ignored files.
     pub fingerprint: u64,
     /// Whether writing the entries out again would give the same folder.
     pub restorable: bool,
     pub measures: Measures,
+    /// The size of all files, whether they count or not.
+    pub bytes: usize,
     _charge: Charge,
 }
 
@@ -107,14 +128,18 @@ impl Tree {
     pub fn new(
         mut entries: Vec<Rc<Entry>>,
         shares_inodes: bool,
-        ignored: &GlobSet,
+        filter: &Filter,
         meter: &Meter,
     ) -> Tree {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         let (mut all, mut visible, mut measures) = (Xxh3::new(), Xxh3::new(), Measures::default());
         for entry in &entries {
-            entry.identity().hash(&mut all);
-            if !ignored.is_match(&entry.path) {
+            match filter.database_suffix(&entry.path) {
+                None => entry.identity().hash(&mut all),
+                Some("") => (&entry.path, entry.mode).hash(&mut all),
+                Some(_) => {}
+            }
+            if filter.shows(&entry.path) {
                 entry.identity().hash(&mut visible);
                 let own = if let Content::File(blob) = &entry.content {
                     blob.measures
@@ -136,7 +161,11 @@ impl Tree {
         };
         let _charge =
             meter.charge(size_of::<Tree>() + entries.iter().map(own_bytes).sum::<usize>());
+        let size = |entry: &Rc<Entry>| {
+            if let Content::File(blob) = &entry.content { blob.bytes.len() } else { 0 }
+        };
         Tree {
+            bytes: entries.iter().map(size).sum(),
             entries,
             hash: all.digest128(),
             fingerprint: visible.digest(),
@@ -154,7 +183,7 @@ impl Tree {
     }
 
     /// What was created, changed and deleted between this tree and `later`.
-    pub fn changes(&self, later: &Tree, ignored: &GlobSet) -> Vec<String> {
+    pub fn changes(&self, later: &Tree, filter: &Filter) -> Vec<String> {
         let made = later.entries.iter().filter_map(|entry| match self.get(&entry.path) {
             None => Some(("created", entry)),
             Some(earlier) => (earlier.identity() != entry.identity()).then_some(("changed", entry)),
@@ -164,7 +193,7 @@ impl Tree {
             .iter()
             .filter(|entry| later.get(&entry.path).is_none())
             .map(|entry| ("deleted", entry));
-        let shown = made.chain(deleted).filter(|(_, entry)| !ignored.is_match(&entry.path));
+        let shown = made.chain(deleted).filter(|(_, entry)| filter.shows(&entry.path));
         shown
             .map(|(change, entry)| {
                 format!(

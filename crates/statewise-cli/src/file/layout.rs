@@ -13,6 +13,8 @@ pub struct Layout {
     pub observe: Entries<Node>,
     pub invariants: Entries<Node>,
     pub setup: Node,
+    pub preload: Node,
+    pub laws: Entries<Node>,
     pub states: Node,
     pub parallel: Node,
     pub chart: Node,
@@ -23,6 +25,13 @@ pub struct Layout {
 #[serde(default, deny_unknown_fields)]
 pub struct System {
     pub command: Node,
+    pub process: Node,
+    pub server: Node,
+    pub url: Node,
+    pub ready: Node,
+    pub reset: Node,
+    pub sqlite: Node,
+    pub postgres: Node,
     pub prepare: Node,
     pub env: Entries<Node>,
     pub files: Node,
@@ -35,6 +44,8 @@ pub struct System {
 #[serde(default, deny_unknown_fields)]
 pub struct Ignore {
     pub files: Node,
+    pub columns: Node,
+    pub output: Node,
 }
 
 #[derive(Default, Deserialize)]
@@ -47,6 +58,13 @@ pub struct Op {
     pub command: Node,
     pub run: Node,
     pub stdin: Node,
+    pub send: Node,
+    pub request: Node,
+    pub json: Node,
+    pub body: Node,
+    pub headers: Node,
+    pub restart: Node,
+    pub new: Node,
     pub write: Node,
     pub wait: Node,
     pub status: Node,

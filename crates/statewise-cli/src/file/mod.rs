@@ -1,16 +1,22 @@
 //! Reads a model file into what is right (a [`Model`]) and how to run the program (a [`Program`]).
 
 mod kinds;
+mod laws;
 mod layout;
 mod model;
 mod node;
 mod program;
+mod sending;
 mod states;
 mod yaml;
 
-use crate::driver::Program;
+pub use program::Flags;
+
+use crate::driver::{Command, Program, Sending};
 use layout::Layout;
-use statewise_model::{Chart, Format, Model, ModelError, Source, import};
+use program::Reader;
+use statewise_engine::Preload;
+use statewise_model::{Chart, Format, Model, ModelError, Op, Source, Syntax, import};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,11 +32,13 @@ pub struct ModelFile {
     pub paths: Vec<PathBuf>,
     pub model: Arc<Model>,
     pub program: Program,
+    pub preload: Option<Preload>,
+    laws: Vec<(Op, Sending)>,
 }
 
 impl ModelFile {
-    /// Reads a model, or a chart that stands for one. `command` replaces the program that it names.
-    pub fn load(path: &Path, command: Option<&str>) -> Result<ModelFile, String> {
+    /// Reads a model, or a chart that stands for one.
+    pub fn load(path: &Path, flags: Flags) -> Result<ModelFile, String> {
         let mut source = read_source(path)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let here =
@@ -45,16 +53,42 @@ impl ModelFile {
         };
         let read = || {
             let model = model::read(&layout, chart?, &source)?;
-            Ok((program::read(&layout, &model, &here, command)?, model))
+            let process_is_flagged = flags.process.is_some();
+            let reader = Reader {
+                model: &model,
+                source: &source,
+                here: &here,
+                syntax: Syntax::default(),
+                process_is_flagged,
+            };
+            let program = reader.program(&layout, flags)?;
+            let preload =
+                layout.preload.given().map(|node| model::preload(node, &model)).transpose()?;
+            Ok((reader.laws(&layout, &program)?, preload, program, model))
         };
-        let (program, model) = read().map_err(|error| source.render(&error))?;
+        let (laws, preload, program, model) = read().map_err(|error| source.render(&error))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let linked = layout.chart.given().and_then(|node| node.text(&source, "a path").ok());
         let paths = [path.to_owned()]
             .into_iter()
             .chain(linked.map(|name| folder.join(name.value)))
             .collect();
-        Ok(ModelFile { name, folder, paths, model: Arc::new(model), program })
+        Ok(ModelFile { name, folder, paths, model: Arc::new(model), program, preload, laws })
+    }
+
+    /// The model and its program, with each law as a further operation.
+    pub fn with_laws(&self) -> (Arc<Model>, Program) {
+        let (mut model, mut program) = (self.model.clone(), self.program.clone());
+        for (op, sending) in self.laws.iter().cloned() {
+            Arc::make_mut(&mut model).ops.push(op);
+            program.ops.push(sending);
+        }
+        (model, program)
+    }
+
+    /// Reads a command that was given on the command line.
+    pub fn command(&self, text: &str) -> Result<Command, String> {
+        program::flagged(text).map_err(|error| self.model.source.render(&error))
     }
 }
 

@@ -2,11 +2,14 @@
 
 use super::kinds;
 use super::layout::{self, Layout};
-use super::node::{Data, Entries, Node};
-use statewise_engine::{Argument, Step, Value};
+use super::node::{Data, Entries, Field, Node};
+use statewise_engine::{Argument, Preload, Step, Value};
 use statewise_model::{
-    Chart, Expr, Function, Located, Model, ModelError, Name, Op, Source, suggest,
+    Chart, Expr, Function, Ignore, Located, Model, ModelError, Name, Op, Source, suggest,
 };
+
+/// It leaves room for the rest of a sequence, whose length the search bounds.
+const LONGEST_PRELOAD: i128 = 20_000;
 
 pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, ModelError> {
     let expressions = |entries: &Entries<Node>| each(&entries.0, |node| node.expr(source));
@@ -21,6 +24,8 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
             .filter(|(name, _)| layout.vars.0.iter().all(|(own, _)| own.value != name.value))
             .cloned(),
     );
+    let ignore = layout.system.as_ref().and_then(|system| system.ignore.as_ref());
+    let patterns = ignore.map_or(&[][..], |ignore| ignore.output.items());
     let mut model = Model {
         vars,
         functions: functions(&layout.functions, source)?,
@@ -31,6 +36,12 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
         observe: expressions(&layout.observe)?,
         invariants: expressions(&layout.invariants)?,
         skips: skips(&layout.otherwise, source)?.unwrap_or(chart.is_partial),
+        ignore: Ignore::new(
+            &patterns
+                .iter()
+                .map(|node| node.text(source, "a pattern"))
+                .collect::<Result<Vec<_>, _>>()?,
+        )?,
         chart,
         ..Model::new(source.clone())
     };
@@ -55,7 +66,16 @@ fn skips(otherwise: &Node, source: &Source) -> Result<Option<bool>, ModelError> 
     }
 }
 
-fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
+fn find(name: &Name, model: &Model) -> Result<usize, ModelError> {
+    let names = || model.ops.iter().map(|op| op.name.value.as_str());
+    names().position(|known| known == name.value).ok_or_else(|| {
+        ModelError::new(&name.place, format!("there is no operation `{}`", name.value))
+            .hints(suggest(&name.value, names()))
+    })
+}
+
+/// The operation that a step names, and the arguments that it gives.
+pub fn operation<'a>(node: &'a Node, model: &Model) -> Result<(usize, &'a [Field]), ModelError> {
     let [op, args] = if let Data::Map(_) = node.data {
         node.fields(["op", "args"])?
     } else {
@@ -64,14 +84,54 @@ fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
     let op = op
         .ok_or_else(|| node.error("a step needs `op`"))?
         .text(&model.source, "the name of an operation")?;
-    let names = || model.ops.iter().map(|op| op.name.value.as_str());
-    if !names().any(|name| name == op.value) {
-        return Err(ModelError::new(&op.place, format!("there is no operation `{}`", op.value))
-            .hints(suggest(&op.value, names())));
+    Ok((find(&op, model)?, args.map_or(Ok(&[][..]), |args| args.entries("arguments"))?))
+}
+
+fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
+    let (op, args) = operation(node, model)?;
+    let args = each(args, Node::literal)?
+        .into_iter()
+        .map(|(name, value)| Argument { name: name.value, value });
+    Ok(Located {
+        value: Step { op: model.ops[op].name.value.clone(), args: args.collect() },
+        place: node.place.clone(),
+    })
+}
+
+pub fn preload(node: &Node, model: &Model) -> Result<Preload, ModelError> {
+    let [steps, weights] = node.fields(["steps", "weights"])?;
+    let steps = match steps.map(|steps| &steps.data) {
+        Some(Data::Scalar(Value::Int(steps @ 1..=LONGEST_PRELOAD))) => *steps as usize,
+        _ => {
+            return Err(steps
+                .unwrap_or(node)
+                .error(format!("a pre-load needs `steps`, a number from 1 to {LONGEST_PRELOAD}")));
+        }
+    };
+    let mut preload = Preload {
+        steps,
+        weights: model
+            .ops
+            .iter()
+            .map(|op| if weights.is_some() { 0.0 } else { op.weight })
+            .collect(),
+    };
+    for (name, node) in weights.map_or(Ok(&[][..]), |weights| weights.entries("weights"))? {
+        preload.weights[find(name, model)?] = weight(node)?;
     }
-    let args = each(args.map_or(Ok(&[][..]), |args| args.entries("arguments"))?, Node::literal)?;
-    let args = args.into_iter().map(|(name, value)| Argument { name: name.value, value }).collect();
-    Ok(Located { value: Step { op: op.value, args }, place: op.place })
+    if preload.weights.iter().all(|weight| *weight == 0.0) {
+        return Err(weights.unwrap_or(node).error("no operation has a weight in this pre-load"));
+    }
+    Ok(preload)
+}
+
+fn weight(node: &Node) -> Result<f64, ModelError> {
+    match node.data {
+        Data::Absent => Ok(1.0),
+        Data::Scalar(Value::Int(weight)) if weight >= 0 => Ok(weight as f64),
+        Data::Scalar(Value::Float(weight)) if weight >= 0.0 => Ok(weight),
+        _ => Err(node.error("a weight must be a number, 0 or more")),
+    }
 }
 
 pub fn statuses(node: &Node, source: &Source) -> Result<Vec<Expr>, ModelError> {
@@ -103,15 +163,9 @@ fn read_op(name: &Name, op: &layout::Op, source: &Source) -> Result<Op, ModelErr
     let optional = |node: &Node| -> Result<Option<Expr>, _> {
         node.given().map(|node| node.expr(source)).transpose()
     };
-    let weight = match op.weight.data {
-        Data::Absent => 1.0,
-        Data::Scalar(Value::Int(weight)) if weight >= 0 => weight as f64,
-        Data::Scalar(Value::Float(weight)) if weight >= 0.0 => weight,
-        _ => return Err(op.weight.error("a weight must be a number, 0 or more")),
-    };
     Ok(Op {
         name: name.clone(),
-        weight,
+        weight: weight(&op.weight)?,
         args: each(&op.args.0, |node| kinds::read(node, source))?,
         when: optional(&op.when)?,
         before: optional(&op.before)?,

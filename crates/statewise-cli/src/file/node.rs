@@ -24,8 +24,10 @@ pub enum Data {
     Absent,
     Scalar(Value),
     List(Vec<Node>),
-    Map(Vec<(Name, Node)>),
+    Map(Vec<Field>),
 }
+
+pub type Field = (Name, Node);
 
 /// A map whose keys the model chooses, in order.
 pub struct Entries<T>(pub Vec<(Name, T)>);

@@ -3,7 +3,8 @@
 use super::layout::{self, Layout};
 use super::model::each;
 use super::node::{Data, Node};
-use crate::driver::{Command, Program, Sending, inside};
+use crate::database::Columns;
+use crate::driver::{Command, Database, Line, Program, Resident, Via, inside};
 use globset::{GlobBuilder, GlobSet};
 use statewise_model::{COMMAND_LINE, Expr, Model, ModelError, Source, Syntax, Template};
 use std::path::{Path, PathBuf};
@@ -11,70 +12,172 @@ use std::time::Duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
-struct Reader<'a> {
-    source: &'a Source,
-    here: &'a Path,
-    syntax: Syntax,
+/// What the command line puts in place of the model's program.
+#[derive(Clone, Copy, Default)]
+pub struct Flags<'a> {
+    pub command: Option<&'a str>,
+    pub process: Option<&'a str>,
 }
 
-pub fn read(
-    layout: &Layout,
-    model: &Model,
-    here: &Path,
-    replacement: Option<&str>,
-) -> Result<Program, ModelError> {
-    let reader = Reader { source: &model.source, here, syntax: Syntax::default() };
-    let no_system = layout::System::default();
-    let system = layout.system.as_ref().unwrap_or(&no_system);
-    let command = match replacement {
-        Some(text) => Some(reader.replacement(text)?),
-        None => system.command.given().map(|node| reader.command(node)).transpose()?,
-    };
-    let bare = layout::Op::default();
-    let mut ops: Vec<_> =
-        layout.ops(&bare).map(|(_, op)| reader.sending(op)).collect::<Result<_, _>>()?;
-    // An operation that only a chart names is sent as that name.
-    for op in &model.ops[ops.len()..] {
-        ops.push(Sending { run: vec![Template::literal(&op.name)], ..reader.sending(&bare)? });
-    }
-    if let Some((name, _)) = system
-        .env
-        .0
-        .iter()
-        .find(|(name, _)| name.value.is_empty() || name.value.contains(['=', '\0']))
-    {
-        return Err(ModelError::new(
-            &name.place,
-            "this cannot be the name of an environment variable",
-        ));
-    }
-    let env = each(&system.env.0, |node| reader.template(node))?;
-    Ok(Program {
-        here: here.to_owned(),
-        prepare: system
-            .prepare
-            .items()
-            .iter()
-            .map(|node| reader.command(node))
-            .collect::<Result<_, _>>()?,
-        env: env.into_iter().map(|(name, value)| (name.value, value)).collect(),
-        files: reader.files(&system.files)?,
-        timeout: system.timeout.given().map_or(Ok(DEFAULT_TIMEOUT), |node| reader.timeout(node))?,
-        ignored: reader.globs(system.ignore.as_ref().map_or(&[], |ignore| ignore.files.items()))?,
-        // Where time matters, the folder is not the whole state.
-        snapshots: system.snapshots.flag(ops.iter().all(|op| op.wait.is_none()))?,
+pub struct Reader<'a> {
+    pub model: &'a Model,
+    pub source: &'a Source,
+    pub here: &'a Path,
+    pub syntax: Syntax,
+    /// Whether the process comes from the command line, so that `run` may be meant for another program.
+    pub process_is_flagged: bool,
+}
 
-        command,
-        ops,
-    })
+/// A command that was given on the command line.
+pub fn flagged(text: &str) -> Result<Command, ModelError> {
+    let error = |message: String| ModelError::new(&COMMAND_LINE, message);
+    let words = Template::parse_words(
+        &Syntax::default(),
+        &Expr { value: text.to_owned(), place: COMMAND_LINE },
+    )?;
+    let base = std::env::current_dir()
+        .map_err(|cause| error(format!("the current folder is unknown: {cause}")))?;
+    Command::new(words, base).ok_or_else(|| error("the command is empty".into()))
 }
 
 impl Reader<'_> {
-    fn template(&self, node: &Node) -> Result<Template, ModelError> {
+    pub fn program(&self, layout: &Layout, flags: Flags) -> Result<Program, ModelError> {
+        let (no_system, bare) = (layout::System::default(), layout::Op::default());
+        let system = layout.system.as_ref().unwrap_or(&no_system);
+        let mut program = self.system(system)?;
+        let runs = layout
+            .ops(&bare)
+            .any(|(_, op)| op.run.given().is_some() && op.command.given().is_none());
+        // The system's own commands are taken from the new version first, and the operations' afterwards.
+        let written = program.clone();
+        let mut version = None;
+        match (flags.process.map(flagged).transpose()?, flags.command.map(flagged).transpose()?) {
+            (Some(process), _) if !program.is(Resident::Process) => {
+                (program.command, program.url, program.resident) =
+                    (None, None, Some((Resident::Process, process)));
+            }
+            (_, Some(command)) if program.has_memory() && runs => program.command = Some(command),
+            (process, command) => version = process.or(command),
+        }
+        let shaped =
+            version.clone().map_or(program.clone(), |version| written.with_version(version));
+        program.ops = layout
+            .ops(&bare)
+            .zip(&self.model.ops)
+            .map(|((_, op), model)| self.sending(op, model, &shaped))
+            .collect::<Result<_, _>>()?;
+        let charted = self.model.ops[program.ops.len()..].iter().map(|op| self.bare(op, &shaped));
+        program.ops.extend(charted);
+        // Where time matters, the folder is not the whole state.
+        program.snapshots =
+            system.snapshots.flag(program.ops.iter().all(|op| op.wait.is_none()))?;
+        program.reset = match system.reset.given() {
+            Some(line) if shaped.is(Resident::Process) => {
+                Some(Via::Line(Line::Written(self.json(line)?)))
+            }
+            Some(request) if shaped.has_memory() => Some(Via::Request(self.own_request(request)?)),
+            Some(reset) if written.command.is_some() && flags.command.is_none() => {
+                return Err(reset
+                    .error("a command is reset by emptying its folder")
+                    .hint("`reset` is for a `process`, a `server` or a `url`"));
+            }
+            _ => None,
+        };
+        Ok(version.map_or(program.clone(), |version| program.with_version(version)))
+    }
+
+    /// All but what depends on the operations and the flags.
+    fn system(&self, system: &layout::System) -> Result<Program, ModelError> {
+        let is_unfit = |name: &str| name.is_empty() || name.contains(['=', '\0']);
+        if let Some((name, _)) = system.env.0.iter().find(|(name, _)| is_unfit(&name.value)) {
+            return Err(ModelError::new(
+                &name.place,
+                "this cannot be the name of an environment variable",
+            ));
+        }
+        let resident = match (system.process.given(), system.server.given(), system.url.given()) {
+            (Some(_), Some(other), _) | (Some(_), _, Some(other)) => {
+                return Err(other.error("a system has a `process` or a server, but not both"));
+            }
+            (Some(process), ..) => Some((Resident::Process, self.command(process)?)),
+            (_, Some(server), _) => Some((Resident::Server, self.command(server)?)),
+            (_, _, Some(url)) if system.reset.given().is_none() => {
+                let hint = "give a request that leaves it without any state, as in `reset: POST /test/reset`";
+                return Err(url
+                    .error("a server that runs already needs `system.reset`")
+                    .hint(hint));
+            }
+            (_, _, Some(_)) if system.postgres.given().or(system.sqlite.given()).is_some() => {
+                let message = "statewise makes a database of its own, which a server that runs already does not use";
+                return Err(system
+                    .postgres
+                    .given()
+                    .unwrap_or(&system.sqlite)
+                    .error(message)
+                    .hint("let statewise start it, with `system.server`"));
+            }
+            _ => None,
+        };
+        let ignore = |part: fn(&layout::Ignore) -> &Node| {
+            system.ignore.as_ref().map_or(&[][..], |ignore| part(ignore).items())
+        };
+        let columns = ignore(|ignore| &ignore.columns)
+            .iter()
+            .map(|node| Ok(node.text(self.source, "a column")?.value));
+        let env = each(&system.env.0, |node| self.template(node))?;
+        Ok(Program {
+            here: self.here.to_owned(),
+            command: system.command.given().map(|node| self.command(node)).transpose()?,
+            resident,
+            url: system.url.given().map(|node| self.template(node)).transpose()?,
+            ready: system.ready.given().map(|node| self.own_request(node)).transpose()?,
+            reset: None,
+            database: self.database(system)?,
+            prepare: system
+                .prepare
+                .items()
+                .iter()
+                .map(|node| self.command(node))
+                .collect::<Result<_, _>>()?,
+            env: env.into_iter().map(|(name, value)| (name.value, value)).collect(),
+            files: self.files(&system.files)?,
+            timeout: system
+                .timeout
+                .given()
+                .map_or(Ok(DEFAULT_TIMEOUT), |node| self.timeout(node))?,
+            ignored: self.globs(ignore(|ignore| &ignore.files))?,
+            ignored_columns: Columns::new(columns.collect::<Result<_, ModelError>>()?),
+            snapshots: true,
+            ops: Vec::new(),
+        })
+    }
+
+    fn database(&self, system: &layout::System) -> Result<Option<Database>, ModelError> {
+        match (system.sqlite.given(), system.postgres.given()) {
+            (Some(_), Some(second)) => {
+                Err(second.error("a system has `sqlite` or `postgres`, but not both"))
+            }
+            (Some(node), None) => {
+                let written = node.text(self.source, "a path")?.value;
+                let path =
+                    inside(written.trim_start_matches("${dir}/").trim_start_matches("~/").as_ref());
+                let path = path.filter(|path| {
+                    path.file_name().is_some() && !path.to_string_lossy().contains("${")
+                });
+                let hint = "give its name there, such as `data.db`; `system.files` can copy one in";
+                let outside =
+                    || node.error("the database must be a file in the program's folder").hint(hint);
+                Ok(Some(Database::Sqlite(path.ok_or_else(outside)?)))
+            }
+            (None, url) => url.map(|url| self.template(url).map(Database::Postgres)).transpose(),
+        }
+    }
+
+    pub fn template(&self, node: &Node) -> Result<Template, ModelError> {
         Template::parse(&self.syntax, &node.text(self.source, "text")?)
     }
 
-    fn words(&self, node: &Node) -> Result<Vec<Template>, ModelError> {
+    pub fn words(&self, node: &Node) -> Result<Vec<Template>, ModelError> {
         match &node.data {
             Data::Absent => Ok(Vec::new()),
             Data::List(words) => words.iter().map(|word| self.template(word)).collect(),
@@ -82,52 +185,9 @@ impl Reader<'_> {
         }
     }
 
-    fn command(&self, node: &Node) -> Result<Command, ModelError> {
+    pub fn command(&self, node: &Node) -> Result<Command, ModelError> {
         Command::new(self.words(node)?, self.here.to_owned())
             .ok_or_else(|| node.error("the command is empty"))
-    }
-
-    fn replacement(&self, text: &str) -> Result<Command, ModelError> {
-        let error = |message: String| ModelError::new(&COMMAND_LINE, message);
-        let words = Template::parse_words(
-            &self.syntax,
-            &Expr { value: text.to_owned(), place: COMMAND_LINE },
-        )?;
-        let base = std::env::current_dir()
-            .map_err(|cause| error(format!("the current folder is unknown: {cause}")))?;
-        Command::new(words, base).ok_or_else(|| error("the command is empty".into()))
-    }
-
-    fn sending(&self, op: &layout::Op) -> Result<Sending, ModelError> {
-        let template = |node: &Node| node.given().map(|node| self.template(node)).transpose();
-        let write = match op.write.given().map(|node| node.fields(["path", "text"])).transpose()? {
-            Some([Some(path), Some(text)]) => Some((self.template(path)?, self.template(text)?)),
-            Some(_) => return Err(op.write.error("`write` needs both `path` and `text`")),
-            None => None,
-        };
-        let asks_for_program =
-            [&op.command, &op.run, &op.stdin].iter().any(|node| node.given().is_some());
-        let wait = template(&op.wait)?;
-        let runs_program = asks_for_program || write.is_none() && wait.is_none();
-        if let Some(check) = op.output.given().or(op.status.given()).filter(|_| !runs_program) {
-            return Err(check
-                .error("this operation runs no program, so there is nothing to check")
-                .hint("give it `run`"));
-        }
-        if write.is_some() && op.readonly.flag(false)? {
-            return Err(op.readonly.error(
-                "an operation with `write` changes the folder itself, and cannot be readonly",
-            ));
-        }
-        Ok(Sending {
-            runs_program,
-            command: op.command.given().map(|node| self.command(node)).transpose()?,
-            run: self.words(&op.run)?,
-            stdin: template(&op.stdin)?,
-            readonly: op.readonly.flag(false)?,
-            write,
-            wait,
-        })
     }
 
     fn timeout(&self, node: &Node) -> Result<Duration, ModelError> {

@@ -47,6 +47,12 @@ impl Project {
         project
     }
 
+    /// With a copy of a program from `fixtures`.
+    pub fn with_fixture(self, name: &str) -> Project {
+        self.copy(&repository().join("crates/statewise-cli/tests/cli/fixtures").join(name), name);
+        self
+    }
+
     /// Another process writes it, since a file that this one has had open for writing may be
     /// inherited by another test's child and then cannot be run.
     fn copy(&self, origin: &Path, name: &str) {
@@ -105,7 +111,13 @@ impl Project {
     }
 
     pub fn shell(&self, script: &str) -> Run {
-        self.command("sh").args(["-c", script]).output().unwrap().into()
+        let scratch = tempfile::tempdir().unwrap();
+        self.command("sh")
+            .env("TMPDIR", scratch.path())
+            .args(["-c", script])
+            .output()
+            .unwrap()
+            .into()
     }
 }
 
@@ -153,6 +165,12 @@ impl Run {
             failure["steps"].as_array().unwrap().iter().map(step).collect::<Vec<_>>().join(" ")
         };
         self.json()["failures"].as_array().unwrap().iter().map(steps).collect()
+    }
+
+    /// The operations of the first failure.
+    pub fn ops(&self) -> Vec<String> {
+        let name = |step: &Json| step["op"].as_str().unwrap().to_owned();
+        self.json()["failures"][0]["steps"].as_array().unwrap().iter().map(name).collect()
     }
 
     /// Checks that the first failure is this `check` after these `steps`.

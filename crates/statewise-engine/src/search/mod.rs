@@ -8,6 +8,7 @@ mod course;
 mod draw;
 mod effects;
 mod mood;
+mod preload;
 mod revisit;
 mod sweep;
 mod walk;
@@ -17,6 +18,7 @@ pub(crate) use archive::{Witness, Witnesses, cell_of};
 
 pub(crate) use course::Course;
 pub use course::Suite;
+pub use preload::Preload;
 
 use crate::pace::Pace;
 use crate::runner::{Found, Runner};
@@ -62,6 +64,9 @@ pub(crate) struct Search<S: System> {
     sweep: Option<sweep::Sweep<S>>,
     /// Those not yet followed, the next one last. They are `None` until they have been asked for.
     leads: Option<Vec<Trail>>,
+    start: Option<std::rc::Rc<preload::Start<S>>>,
+    /// Whether a pre-load is yet to be made, if the settings have one.
+    wants_start: bool,
     /// The effort spent in each lane, divided by its share.
     spent: [u64; LANES.len()],
     has_run_a_step: bool,
@@ -84,6 +89,8 @@ impl<S: System> Search<S> {
             climb: climb::Climb::new(signature),
             sweep: sweeps.then(sweep::Sweep::default),
             leads: (!(sweeps && signature.designed)).then(Vec::new),
+            start: None,
+            wants_start: true,
             spent: [0; LANES.len()],
             has_run_a_step: false,
             barren: 0,

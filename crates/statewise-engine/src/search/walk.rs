@@ -2,6 +2,7 @@
 
 use super::archive::Witness;
 use super::draw::Temper;
+use super::preload::Start;
 use super::{LONGEST, Search};
 use crate::pace::Pace;
 use crate::runner::{Runner, Saved};
@@ -49,9 +50,12 @@ impl<S: System> Walk<'_, '_, S> {
         Ok(self.pace.check(&self.runner.tally, self.runner.progress(None))?)
     }
 
-    /// Starts a sequence from reset, through the constructor if there is one.
+    /// Starts a sequence from reset, through the constructor and the pre-load if there are any.
     pub(super) fn restart(&mut self) -> Go<()> {
         self.keep_pace()?;
+        if let Some(start) = self.start()? {
+            return self.return_to(&start.witness, start.saved.as_ref()).map(drop);
+        }
         self.runner.reset()?;
         self.search.drawer.recall(&self.runner.trail);
         if let Some(init) = self.runner.signature.init {
@@ -76,8 +80,17 @@ impl<S: System> Walk<'_, '_, S> {
         match saved.filter(|_| self.runner.trusts_snapshots) {
             Some(saved) => self.runner.restore(saved, witness.trail.prefix(witness.len))?,
             None => {
-                self.runner.reset()?;
-                for (op, args) in witness.trail.iter().take(witness.len) {
+                let start =
+                    self.search.start.clone().filter(|start| start.witness.len <= witness.len);
+                match start.as_deref().filter(|_| self.runner.trusts_snapshots) {
+                    Some(Start { witness, saved: Some(saved) }) => {
+                        self.runner.restore(saved, witness.trail.prefix(witness.len))?
+                    }
+                    _ => self.runner.reset()?,
+                }
+                for (op, args) in
+                    witness.trail.iter().take(witness.len).skip(self.runner.trail.len())
+                {
                     self.keep_pace()?;
                     if self.runner.play(op, args)?.is_err() {
                         reached = false;

@@ -84,6 +84,8 @@ pub(crate) enum Problem {
     Program(Fault),
     /// It needs the program's result or state, and there is none. Where one is due, that is this mistake.
     Unknown(ModelError),
+    /// A probe did not come back.
+    Stopped(statewise_engine::Stop),
 }
 
 impl From<ModelError> for Problem {

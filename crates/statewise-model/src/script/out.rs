@@ -11,14 +11,14 @@ use rquickjs::{Ctx, Exception, Object, Proxy, Value as Js};
 use statewise_engine::{Fault, Value};
 use std::rc::Rc;
 
-pub(super) const FIELDS: [&str; 5] = ["status", "ok", "text", "json", "stderr"];
+pub(super) const FIELDS: [&str; 6] = ["status", "ok", "text", "json", "stderr", "headers"];
 
 const LAST_LINES: usize = 12;
 
 /// What a program did in one step.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
-    /// Its exit status.
+    /// Its exit status, or that of its response.
     pub status: i32,
     /// What it wrote to standard output.
     pub stdout: String,
@@ -26,6 +26,10 @@ pub struct Output {
     pub stderr: String,
     /// Whether it wrote more to standard output than was kept.
     pub truncated: bool,
+    /// The headers of a response, by names in lower case. Only HTTP has any.
+    pub headers: Option<Vec<(String, String)>>,
+    /// Whether the program was asked for JSON or says that it gives it, so that text may come quoted.
+    pub speaks_json: bool,
 }
 
 pub(crate) fn without_final_newline(text: &str) -> &str {
@@ -38,6 +42,24 @@ impl Output {
         without_final_newline(&self.stdout)
     }
 
+    /// Whether the status means success.
+    pub fn is_ok(&self) -> bool {
+        if self.headers.is_some() { self.status < 400 } else { self.status == 0 }
+    }
+
+    /// The output as JSON if it is that, and otherwise as text.
+    pub fn value(&self) -> Value {
+        Value::from_json(&self.stdout).unwrap_or_else(|_| self.text().into())
+    }
+
+    /// The status, with what the program said about it.
+    pub fn account(&self) -> String {
+        self.with_last_words(&match self.text() {
+            body if self.headers.is_none() || body.is_empty() => format!("status {}", self.status),
+            body => format!("status {}: {}", self.status, excerpt(body.trim_end())),
+        })
+    }
+
     /// `how` the program ended, and the end of its standard error, where a crash explains itself.
     pub fn with_last_words(&self, how: &str) -> String {
         let lines: Vec<_> = self.stderr.trim_end().lines().collect();
@@ -48,8 +70,10 @@ impl Output {
     }
 
     pub(crate) fn json(&self) -> Result<Value, Fault> {
-        Value::from_json(&self.stdout)
-            .map_err(|error| self.fault("json", format!("the output is not JSON: {error}")))
+        Value::from_json(&self.stdout).map_err(|error| Fault {
+            actual: Some(self.with_last_words(&excerpt(self.text()))),
+            ..self.fault("json", format!("the output is not JSON: {error}"))
+        })
     }
 
     pub(crate) fn fault(&self, check: &str, message: String) -> Fault {
@@ -78,7 +102,8 @@ fn read<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, field: &str) -> rquickjs::Result
     let output = output.ok_or_else(|| scope.lack(ctx, "out"))?;
     let value = match field {
         "status" => Value::Int(output.status.into()),
-        "ok" => Value::Bool(output.status == 0),
+        "ok" => Value::Bool(output.is_ok()),
+        "headers" => return headers(ctx, scope, &output),
         "stderr" => Value::Text(without_final_newline(&output.stderr).into()),
         _ if output.truncated => {
             return Err(Exception::throw_range(
@@ -90,6 +115,28 @@ fn read<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, field: &str) -> rquickjs::Result
         _ => return scope.copy(ctx, Key::Json, || json(ctx, scope, &output)),
     };
     to_js(ctx, &value, Freeze::Nothing)
+}
+
+/// As in HTTP, the letter case of a name makes no difference.
+fn headers<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Result<Js<'js>> {
+    let given = output.headers.as_ref();
+    let given =
+        given.ok_or_else(|| Exception::throw_range(ctx, "only a `request` has `out.headers`"))?;
+    let headers = Object::new_proto(ctx.clone(), Some(&watcher(ctx, scope, "Object")?))?;
+    given.iter().try_for_each(|(name, value)| {
+        headers.prop(name.as_str(), Property::from(value.as_str()).enumerable())
+    })?;
+    let get = |target: ProxyTarget<'js>, property: ProxyProperty<'js>, _: ProxyReceiver<'js>| {
+        let name = property.0.as_string().map(|name| name.to_string()).transpose()?;
+        match name.map(|name| name.to_lowercase()) {
+            Some(name) if target.0.keys::<String>().flatten().any(|key| key == name) => {
+                target.0.get::<_, Js>(name)
+            }
+            _ => target.0.get(property.0),
+        }
+    };
+    let handler = ProxyHandler::new(ctx.clone())?.with_getter(get)?;
+    Ok(Proxy::new(ctx.clone(), headers, handler)?.into_inner().into_value())
 }
 
 fn json<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Result<Js<'js>> {

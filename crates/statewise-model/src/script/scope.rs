@@ -8,7 +8,7 @@ use crate::chart::run::Position;
 use crate::compare::same;
 use rquickjs::object::{Accessor, Property};
 use rquickjs::{Ctx, Exception, Function, Object, Persistent, Value as Js};
-use statewise_engine::{Fault, Value};
+use statewise_engine::{Fault, Step, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -36,6 +36,11 @@ pub(crate) struct Scope {
     pub position: RefCell<Position>,
     /// The events that the code has raised, and that the chart has not yet taken up.
     pub raised: RefCell<Vec<String>>,
+    /// Whether the running code is an observation, which may probe.
+    pub observes: Cell<bool>,
+    /// The probes of the current state with their results, and the one that is yet to be sent.
+    pub probed: RefCell<Vec<(Step, Value)>>,
+    pub wanted: RefCell<Option<Step>>,
     /// Whether the model runs alone, so that nothing can be observed.
     pub blind: Cell<bool>,
     /// Whether the running code has asked for something that only the program could give.

@@ -59,13 +59,18 @@ impl Machine {
             expected.output.as_ref().map(|output| matches!(output, Value::Text(_)))
         };
         let has_one_status = |expected: &Expected| matches!(expected.statuses[..], [Value::Int(_)]);
+        // Over HTTP, the default status stands for every one below 400.
+        let mut successes = vec![[false; 2]; self.inputs.len()];
         self.edges.iter().find_map(|edge| {
             let (first, this) = (&self.outputs[*firsts[edge.input].get_or_insert(edge.output)], &self.outputs[edge.output]);
+            let success = &mut successes[edge.input];
+            success[0] |= this.statuses == [Value::Int(0)];
+            success[1] |= matches!(this.statuses[..], [Value::Int(200..400)]);
             let trouble = if this.is_open {
                 "has an `expect`, or several outputs or statuses for one step"
             } else if sort(first) != sort(this) {
                 "has an output that is checked in some states only, or as text in some and as JSON in others"
-            } else if first.statuses != this.statuses && !(has_one_status(first) && has_one_status(this)) {
+            } else if *success == [true; 2] || first.statuses != this.statuses && !(has_one_status(first) && has_one_status(this)) {
                 "allows several statuses in some states"
             } else {
                 return None;

@@ -52,7 +52,8 @@ pub fn plan(
     options: &Options,
 ) -> Result<Plan, String> {
     let sent: Vec<_> = templates.iter().flat_map(|template| &template.holes).collect();
-    plan_unless(model, &sent, options, None)
+    let blurred = "`system.ignore.output` may hide what tells its states apart";
+    plan_unless(model, &sent, options, (!model.ignore.is_empty()).then(|| blurred.into()))
 }
 
 /// The same, where there may be a known `obstacle` to unfolding the model.

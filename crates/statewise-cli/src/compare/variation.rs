@@ -1,0 +1,85 @@
+//! Tells a real difference between two runs from what varies by itself.
+//!
+//! The expected run comes first, then the actual one, and then the expected one again. So a clock
+//! that has moved between the first two has also moved between the first and the third.
+
+use super::shape::Shape;
+use statewise_engine::{Stop, Value};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The further runs of the expected side, the first time that something differs.
+const FIRST_ROUNDS: usize = 4;
+
+/// The further runs of both sides where something differs that has varied before. A choice among
+/// few values, such as a duration in milliseconds, often comes out the same twice.
+const WARY_ROUNDS: usize = 10;
+
+const MOST_PLACES_NAMED: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Expected,
+    Actual,
+}
+
+/// Really runs a side once more. There is no result if its steps could not be taken this time.
+pub type Rerun<'a> = dyn FnMut(Side) -> Result<Option<Value>, Stop> + 'a;
+
+#[derive(Default)]
+pub struct Variation {
+    /// What has been seen to vary, by operation.
+    places: BTreeMap<String, BTreeSet<String>>,
+    /// The operations for which a difference has stood up to every further run.
+    differed: BTreeSet<String>,
+}
+
+impl Variation {
+    /// Whether `actual` really differs from `expected`, for `op`. It `may_be_old` if it rests on known results.
+    pub fn differs(
+        &mut self,
+        op: &str,
+        [expected, mut actual]: [Value; 2],
+        may_be_old: bool,
+        rerun: &mut Rerun,
+    ) -> Result<bool, Stop> {
+        let mut shape = Shape::of(&expected);
+        if shape.fits(&actual) {
+            return Ok(false);
+        }
+        for round in 0.. {
+            if let Some(again) = rerun(Side::Expected)? {
+                shape.widen(&again);
+            }
+            let places = self.places.entry(op.to_owned()).or_default();
+            places.extend(shape.holes());
+            if shape.fits(&actual) {
+                return Ok(false);
+            }
+            let mut both = shape.clone();
+            both.widen(&actual);
+            let has_varied = both.holes().is_subset(places);
+            let rounds = match has_varied {
+                true => WARY_ROUNDS,
+                false if self.differed.contains(op) => 0,
+                false => FIRST_ROUNDS,
+            };
+            if round >= rounds {
+                break;
+            } else if has_varied || may_be_old && round == 0 {
+                let Some(again) = rerun(Side::Actual)? else { return Ok(false) };
+                actual = again;
+            }
+        }
+        self.differed.insert(op.to_owned());
+        Ok(true)
+    }
+
+    /// Says what was masked.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.places.iter().filter(|(_, places)| !places.is_empty()).map(|(op, places)| {
+            let mut named: Vec<_> = places.iter().take(MOST_PLACES_NAMED).cloned().collect();
+            named.extend((places.len() > named.len()).then(|| "and more".into()));
+            format!("in `{op}`, this varied by itself and was masked: {}", named.join("; "))
+        })
+    }
+}

@@ -1,0 +1,421 @@
+//! A program with its model, as a system for the engine.
+
+use super::program::{Law, Program, Via};
+use super::site::{Saved, Sent, Site, Versions};
+use super::state::State;
+use super::storage::Storage;
+use super::transcript;
+use statewise_engine::{
+    Coverage, Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value,
+    View, hash_of,
+};
+use statewise_model::{Model, ModelError, Oracle, Output, Vars};
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct ProgramSystem<'a> {
+    oracle: Oracle,
+    site: Site<'a>,
+    /// Which of its two sequences a law runs.
+    pub sequence: usize,
+    /// Whether every step of the last law could be taken.
+    pub applied: bool,
+    last: Option<Sent>,
+    /// Where the last step begins in the log, and the state before it.
+    began: (usize, Rc<State>),
+    /// The rows that each step changed, if no shortcuts are allowed.
+    changes: Vec<Vec<String>>,
+    view: View,
+}
+
+pub type Snapshot = (Saved, Vars);
+
+/// Sends a step, and fails it for what is wrong whatever the model says.
+fn send(
+    site: &mut Site,
+    oracle: &Oracle,
+    op: usize,
+    args: &[Value],
+    tally: &mut Tally,
+) -> Result<(Sent, Result<(), Stop>), Stop> {
+    let sent = site.send(oracle, op, args)?;
+    if sent.recalled {
+        tally.recalled(op)
+    } else {
+        tally.ran(op)
+    }
+    let name = &oracle.signature().operations[op].name;
+    let verdict = match (&sent.known.mishap, &sent.known.after.content) {
+        (Some(mishap), _) => Err(mishap.fault(name).into()),
+        (_, Err(cause)) => Err(Fault {
+            check: "database".into(),
+            message: format!("`{name}` left a database that cannot be read"),
+            actual: Some(cause.clone()),
+            ..Fault::default()
+        }
+        .into()),
+        _ => Ok(()),
+    };
+    Ok((sent, verdict))
+}
+
+fn check_readonly(site: &Site, oracle: &Oracle, op: usize, sent: &Sent) -> Result<(), Stop> {
+    let after = &sent.known.after;
+    let changed = |before: &&Rc<State>| {
+        site.program().ops[op].readonly && before.fingerprint() != after.fingerprint()
+    };
+    let Some(before) = sent.before.as_ref().filter(changed) else { return Ok(()) };
+    let (files, rows) =
+        (before.tree.changes(&after.tree, site.storage.filter()), before.changed_rows(after));
+    let what = if rows.is_empty() { "folder" } else { "database" };
+    Err(Fault {
+        check: "readonly".into(),
+        message: format!(
+            "`{}` is readonly, but changed the {what}",
+            oracle.signature().operations[op].name
+        ),
+        expected: Some("no change, except to what `system.ignore` names".into()),
+        actual: Some([files, rows].concat().join("\n")),
+        state: None,
+    }
+    .into())
+}
+
+/// Runs a readonly operation apart from the sequence, or says why `op` is none.
+fn probe(
+    site: &mut Site,
+    oracle: &Oracle,
+    op: usize,
+    args: &[Value],
+    tally: &mut Tally,
+) -> Result<Result<Rc<Output>, String>, Stop> {
+    let sending = &site.program().ops[op];
+    if !sending.readonly || !sending.is_answered() {
+        return Ok(Err(format!(
+            "`{}` must be `readonly` to be a probe",
+            oracle.signature().operations[op].name
+        )));
+    }
+    let (sent, verdict) = send(site, oracle, op, args, tally)?;
+    let verdict = verdict.and_then(|()| check_readonly(site, oracle, op, &sent));
+    site.settle(&sent, verdict.is_err())?;
+    verdict.map(|()| Ok(sent.known.output.clone()))
+}
+
+impl<'a> ProgramSystem<'a> {
+    /// It is one of this many `copies` of the program.
+    pub fn new(model: &Arc<Model>, versions: Versions<'a>, copies: usize) -> Result<Self, Stop> {
+        let storage = Storage::new(versions.0, copies)?;
+        let oracle = Oracle::new(model.clone(), storage.current.clone());
+        let mut oracle = oracle.map_err(|error| Stop::Broken(model.source.render(&error)))?;
+        let site = Site::new(versions, &mut oracle, storage)?;
+        let began = (0, site.storage.state());
+        Ok(ProgramSystem {
+            oracle,
+            site,
+            sequence: 0,
+            applied: true,
+            last: None,
+            began,
+            changes: Vec::new(),
+            view: View::default(),
+        })
+    }
+
+    pub fn program(&self) -> &'a Program {
+        self.site.program()
+    }
+
+    pub fn oracle(&self) -> &Oracle {
+        &self.oracle
+    }
+
+    pub fn awaits_upgrade(&self) -> bool {
+        self.site.awaits_upgrade()
+    }
+
+    /// `text` without secrets, and without what differs between copies of the program.
+    pub fn mask(&self, text: &str) -> String {
+        self.site.environment.mask(text)
+    }
+
+    /// What the program gave in the last step.
+    pub fn output(&self) -> Option<&Output> {
+        self.last.as_ref().map(|sent| &*sent.known.output)
+    }
+
+    /// What the last step ran and what came of it, as labels and texts.
+    pub fn last_step(&self) -> Vec<(&'static str, String)> {
+        let (Some(output), (start, before)) = (self.output(), &self.began) else {
+            return Vec::new();
+        };
+        let (after, stand_ins) = (self.site.storage.state(), self.site.environment.stand_ins());
+        let done = self
+            .site
+            .log
+            .iter()
+            .skip(*start)
+            .map(|done| ("$ ", transcript::line(&done.action, &stand_ins)));
+        let results = [
+            ("output: ", self.mask(output.text())),
+            ("stderr: ", self.mask(output.stderr.trim_end())),
+            ("status: ", if output.status > 0 { output.status.to_string() } else { String::new() }),
+            ("state:  ", self.oracle.design_state().unwrap_or_default()),
+            ("folder: ", before.tree.changes(&after.tree, self.site.storage.filter()).join(", ")),
+            ("rows:   ", self.changes.last().map_or(String::new(), |rows| rows.join("\n"))),
+        ];
+        done.chain(results).filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// All that can be seen of the state. A program with memory is asked, through its readonly operations.
+    pub fn describe_state(&mut self, tally: &mut Tally) -> Result<Value, Stop> {
+        let (ignore, mut outputs) = (&self.oracle.model().ignore, Vec::new());
+        for op in self.readings() {
+            if self.oracle.enabled(op)?
+                && let Ok(output) = probe(&mut self.site, &self.oracle, op, &[], tally)?
+            {
+                let name = &self.oracle.signature().operations[op].name;
+                outputs.push((
+                    name,
+                    crate::compare::result(&output, &self.mask(output.text()), ignore),
+                ));
+            }
+        }
+        let stored = self
+            .site
+            .storage
+            .state()
+            .parts(self.site.storage.filter(), ignore, |text| self.mask(text));
+        let seen = ignore.value(&self.disclose(Value::Map(self.oracle.seen())));
+        let parts = stored.into_iter().chain([("seen", seen), ("outputs", Value::map(outputs))]);
+        Ok(Value::map(parts.filter(|(_, part)| part.nested_count() > 0)))
+    }
+
+    fn readings(&self) -> Vec<usize> {
+        let (program, operations) = (self.program(), &self.oracle.signature().operations);
+        let reads = |op: &usize| program.ops[*op].readonly && operations[*op].parameters.is_empty();
+        (0..operations.len()).filter(|op| program.has_memory() && reads(op)).collect()
+    }
+
+    /// Whether the last `results` of the law `op` stand in its relation.
+    pub fn relates(
+        &self,
+        law: &Law,
+        op: usize,
+        args: &[Value],
+        results: &[Value],
+    ) -> Result<bool, Stop> {
+        self.site.filler(&self.oracle, op, args).relates(law, results)
+    }
+
+    fn step(
+        &mut self,
+        op: usize,
+        args: &[Value],
+        whole_state: bool,
+        tally: &mut Tally,
+    ) -> Result<(), Stop> {
+        self.last = None;
+        self.oracle.begin(op, args)?;
+        let (sent, verdict) = send(&mut self.site, &self.oracle, op, args, tally)?;
+        let mut prober =
+            |oracle: &Oracle, op, args: &[Value]| probe(&mut self.site, oracle, op, args, tally);
+        let verdict = verdict
+            .and_then(|()| {
+                self.oracle.judge(op, args, sent.known.output.clone(), whole_state, &mut prober)
+            })
+            .and_then(|()| check_readonly(&self.site, &self.oracle, op, &sent));
+        self.site.settle(&sent, verdict.is_err())?;
+        self.last = Some(sent);
+        verdict
+    }
+
+    /// Runs one sequence of the law `op`, as far as its steps can be taken.
+    fn follow(
+        &mut self,
+        law: &Law,
+        op: usize,
+        args: &[Value],
+        tally: &mut Tally,
+    ) -> Result<(), Stop> {
+        (self.last, self.applied) = (None, false);
+        for step in &law.sequences[self.sequence] {
+            let filler = self.site.filler(&self.oracle, op, args);
+            let own =
+                step.args.iter().map(|arg| arg.value(&filler)).collect::<Result<Vec<_>, _>>()?;
+            if !self.oracle.admits(step.op, &own)? {
+                return Ok(());
+            }
+            self.step(step.op, &own, true, tally)?;
+        }
+        self.applied = true;
+        Ok(())
+    }
+
+    fn start(&mut self, tally: &mut Tally) -> Result<(), Stop> {
+        self.oracle.reset()?;
+        self.changes.clear();
+        self.site.reset(&self.oracle)?;
+        if let Err(cause) = &self.site.storage.state().content {
+            return Err(Stop::Broken(format!("`system.sqlite` cannot be read at reset: {cause}")));
+        }
+        for (op, args, place) in self.oracle.setup().to_vec() {
+            if !self.oracle.enabled(op)? {
+                return Err(self
+                    .oracle
+                    .broken(ModelError::new(&place, "this step's `when` is false here")));
+            }
+            self.step(op, &args, false, tally)?;
+        }
+        self.oracle
+            .check_state(&mut |oracle, op, args| probe(&mut self.site, oracle, op, args, tally))
+    }
+
+    /// Updates the view after a move that went well, or hides secrets in the account of one that did not.
+    fn conclude(&mut self, result: Result<(), Stop>) -> Result<(), Stop> {
+        let mask = |text: String| self.mask(&text);
+        match result {
+            Ok(()) => {}
+            Err(Stop::Broken(error)) => {
+                return Err(Stop::Broken(super::hide_passwords(&mask(error))));
+            }
+            Err(Stop::Failed(fault)) => {
+                let Fault { check, message, expected, actual, state } = *fault;
+                let (expected, actual) = (expected.map(mask), actual.map(mask));
+                return Err(Fault { check, message: mask(message), expected, actual, state }.into());
+            }
+            Err(stop) => return Err(stop),
+        }
+        let (state, program) = (self.site.storage.state(), self.program());
+        let stored = state.measures().take(State::measure_count(program.database.is_some()));
+        let whole = program.snapshots && !program.has_memory() && state.tree.restorable;
+        let seen = if program.has_memory() { self.oracle.seen() } else { Vec::new() };
+        let is_hidden = program.has_memory() && seen.is_empty() && program.database.is_none();
+        self.view = View {
+            measures: self
+                .oracle
+                .measures()
+                .into_iter()
+                .chain([self.site.upgraded.into()])
+                .chain(stored)
+                .collect(),
+            program: (!is_hidden).then(|| hash_of(&(state.fingerprint(), seen))),
+            fingerprint: whole.then(|| {
+                hash_of(&(state.fingerprint(), self.oracle.fingerprint(), self.site.upgraded))
+            }),
+        };
+        Ok(())
+    }
+}
+
+impl System for ProgramSystem<'_> {
+    type Snapshot = Snapshot;
+
+    const DEAR_STEPS: bool = true;
+
+    fn signature(&self) -> Signature {
+        let mut signature = self.oracle.signature().clone();
+        signature.measures.push(MeasureKind::Label);
+        signature.measures.extend(
+            [MeasureKind::Number].repeat(State::measure_count(self.program().database.is_some())),
+        );
+        signature
+    }
+
+    fn reset(&mut self, tally: &mut Tally) -> Result<(), Stop> {
+        let started = self.start(tally);
+        self.conclude(started)
+    }
+
+    fn enabled(&mut self, op: usize) -> Result<bool, Stop> {
+        let sending = &self.program().ops[op];
+        match sending.via {
+            Some(Via::Upgrade) => Ok(!self.site.upgraded),
+            _ if self.awaits_upgrade() && (sending.is_new || sending.law().is_some()) => Ok(false),
+            _ => self.oracle.enabled(op),
+        }
+    }
+
+    fn domain(&mut self, op: usize, earlier: &[Value]) -> Result<Domain, Stop> {
+        self.oracle.domain(op, earlier)
+    }
+
+    fn things(
+        &mut self,
+        op: usize,
+        parameter: usize,
+        earlier: &[Value],
+        positions: Range<usize>,
+    ) -> Result<Vec<Value>, Stop> {
+        let things = self.oracle.things(op, parameter, earlier)?;
+        Ok(things.into_iter().take(positions.end).skip(positions.start).collect())
+    }
+
+    fn accepts(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
+        self.oracle.accepts(op, args)
+    }
+
+    fn leads(&mut self) -> Result<Vec<Trail>, Stop> {
+        Ok(self.oracle.leads())
+    }
+
+    fn coverage(&self) -> Option<Coverage> {
+        self.oracle.coverage()
+    }
+
+    fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+        let ((op, args), state) = (trail.last(), self.oracle.design_state());
+        self.began = (self.site.log.len(), self.site.storage.state());
+        let stepped = match self.program().ops[op].law() {
+            Some(law) => self.follow(law, op, args, tally),
+            None => self.step(op, args, true, tally),
+        };
+        if self.site.shortcuts == Shortcuts::None && self.program().database.is_some() {
+            let rows = self.began.1.changed_rows(&self.site.storage.state());
+            self.changes.push(rows.iter().map(|row| self.mask(row)).collect());
+        }
+        self.conclude(stepped).map_err(|stop| stop.in_state(state))
+    }
+
+    fn view(&self) -> &View {
+        &self.view
+    }
+
+    fn save(&mut self) -> Option<Snapshot> {
+        Some((self.site.save()?, self.oracle.save()))
+    }
+
+    fn save_start(&mut self) -> Result<Option<Snapshot>, Stop> {
+        Ok(self.site.save_at_rest(&self.oracle)?.map(|saved| (saved, self.oracle.save())))
+    }
+
+    fn restore(&mut self, (saved, vars): &Snapshot) -> Result<(), Stop> {
+        self.oracle.restore(vars);
+        let restored = self.site.restore(&self.oracle, saved);
+        self.conclude(restored)
+    }
+
+    fn allow(&mut self, shortcuts: Shortcuts) {
+        self.site.shortcuts = shortcuts;
+    }
+
+    fn disclose(&self, thing: Value) -> Value {
+        match thing {
+            Value::Text(text) => Value::Text(self.mask(&text)),
+            Value::List(items) => items.into_iter().map(|item| self.disclose(item)).collect(),
+            Value::Map(fields) => {
+                Value::map(fields.into_iter().map(|(name, field)| (name, self.disclose(field))))
+            }
+            other => other,
+        }
+    }
+
+    fn changes(&self) -> Vec<Vec<String>> {
+        self.changes.clone()
+    }
+
+    fn script(&self, _: &Trail, _: &Fault, drifts: bool) -> String {
+        transcript::script(&self.site, drifts)
+    }
+}

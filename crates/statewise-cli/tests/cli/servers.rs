@@ -1,0 +1,200 @@
+//! HTTP servers, both started and running already.
+
+use crate::support::{Project, Run};
+use std::io::ErrorKind;
+use std::net::TcpListener;
+
+const NOTES: &str = r#"
+vars: { notes: [] }
+ops:
+  add:
+    args: { text: text }
+    request: POST /notes
+    json: { text: "${text}" }
+    do: "notes.push({ place: out.headers.Location, text })"
+  get:
+    args: { note: { from: notes } }
+    request: GET ${note.place}
+    output: note.text
+  count: { request: GET /count, readonly: true, output: notes.length }
+"#;
+
+fn project(faults: &str, model: &str) -> Project {
+    let system = format!(
+        "system:\n  server: python3 ${{here}}/server.py ${{port}} {faults}\n  ready: GET /count\n  timeout: 1s\n"
+    );
+    Project::new("", &format!("{system}{model}")).with_fixture("server.py")
+}
+
+fn with_restart(faults: &str, halt: &str) -> Run {
+    project(faults, &format!("{NOTES}  again: {{ restart: {halt} }}\n")).test(60)
+}
+
+fn port_of(listener: &TcpListener) -> u16 {
+    listener.local_addr().unwrap().port()
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn captured_addresses_carry_through_shrinking_and_the_transcript() {
+    let project = project("mixes-up", NOTES);
+    let run = project.test(200).exits(1);
+    assert_eq!(run.ops(), ["add", "add", "get"]);
+    let port = port_of(&TcpListener::bind("127.0.0.1:0").unwrap());
+    let script = format!("port={port}\n{}", run.json()["failures"][0]["script"].as_str().unwrap());
+    assert_eq!(project.shell(&script).stdout.matches("(20").count(), 3, "{script}");
+    project.run("replay model.yaml").exits(1);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_clean_stop_keeps_what_a_crash_loses() {
+    assert_eq!(
+        with_restart("saves-late", "stop").exits(0).json()["never_ran"],
+        serde_json::json!([])
+    );
+    assert_eq!(with_restart("saves-late", "kill").exits(1).ops()[..2], ["add", "again"]);
+    with_restart("", "kill").exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_server_that_does_not_come_up_again_has_failed() {
+    with_restart("fails-on-old-state", "stop")
+        .fails("start", "add(a) again")
+        .says("cannot read notes.json");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_5xx_a_hang_and_a_death_fail_under_any_status() {
+    let model = "ops: { add: { request: POST /notes, json: { text: a }, status: any } }";
+    project("breaks", model).test(20).fails("status", "add add").says(r#"status 500: \"broken\""#);
+    project("hangs", model).test(20).fails("timeout", "add add");
+    project("dies", model)
+        .test(20)
+        .fails("no reply", "add add")
+        .says("ended with status 7")
+        .says("out of luck");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn cookies_last_for_one_sequence() {
+    let model = r#"
+vars: { known: false }
+ops:
+  login: { request: POST /login, do: known = true, output: "'ann'" }
+  me: { request: GET /me, status: "known ? 200 : 401" }
+  again: { restart: stop, weight: 0.2 }
+"#;
+    project("", model).test(60).exits(0);
+    project("", "ops: { login: { request: POST /login, status: 303 } }").test(5).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn values_stay_values_in_a_path_and_a_form() {
+    let model = r#"
+ops:
+  echo:
+    args: { t: { regex: '[a /?#&%é"]{1,5}' } }
+    request: POST /echo/${t}
+    body: { t: "${t}" }
+    output: "[t, 't=' + t, 'application/x-www-form-urlencoded']"
+"#;
+    project("", model).test(100).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn nothing_is_sent_to_another_host() {
+    let other = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = port_of(&other);
+    project(
+        "",
+        &format!("ops: {{ go: {{ request: GET /away/{port}, expect: out.status == 302 }} }}"),
+    )
+    .test(5)
+    .exits(0);
+    project("", &format!("ops: {{ go: {{ request: 'GET http://127.0.0.1:{port}/' }} }}"))
+        .test(5)
+        .exits(2)
+        .says("nothing was sent");
+    other.set_nonblocking(true).unwrap();
+    assert_eq!(other.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn random_ids_and_times_are_no_difference_between_servers() {
+    let project = project("", &NOTES.replace("    output: note.text\n", ""));
+    let against = |faults: &str| {
+        let mut command =
+            project.statewise("test model.yaml --json --seed 1 --jobs 1 --steps 60 --against");
+        project.finish(
+            command
+                .arg(format!("python3 ${{here}}/server.py ${{port}} {faults}"))
+                .output()
+                .unwrap(),
+        )
+    };
+    against("").exits(0).says("masked: `output.at`; `output.id`");
+    assert_eq!(against("mixes-up").exits(1).ops(), ["add", "add", "get"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_server_that_runs_already_is_reset_by_a_request_in_one_job() {
+    let port = port_of(&TcpListener::bind("127.0.0.1:0").unwrap());
+    let system = format!("system: {{ url: 'http://127.0.0.1:{port}', reset: POST /reset }}");
+    let project = Project::new("", &format!("{system}{NOTES}")).with_fixture("server.py");
+    project.test(10).exits(2).says("`system.reset` failed at").says("refused");
+    let mut server = project
+        .command("python3")
+        .args(["server.py", &port.to_string()])
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    while std::net::TcpStream::connect(("127.0.0.1", port)).is_err()
+        && server.try_wait().unwrap().is_none()
+    {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let run = project.run("test model.yaml --json --jobs 2 --steps 200");
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert_eq!(run.exits(0).json()["jobs"], 1);
+}
+
+#[test]
+fn a_url_needs_a_reset() {
+    Project::new("", &format!("system: {{ url: 'http://127.0.0.1:9' }}{NOTES}"))
+        .test(10)
+        .exits(2)
+        .says("needs `system.reset`");
+}
+
+#[test]
+fn a_server_that_ends_or_never_comes_up_is_no_failure() {
+    let model = format!("system: {{ server: './program ${{port}}' }}{NOTES}");
+    Project::new("echo bad setting >&2; exit 3", &model)
+        .test(10)
+        .exits(2)
+        .says("ended with status 3")
+        .says("bad setting");
+    Project::new("exec sleep 60", &model).test(10).exits(2).says("did not come up within 10s");
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let model = format!(
+        "system: {{ server: ./program, url: 'http://127.0.0.1:{}' }}{NOTES}",
+        port_of(&taken)
+    );
+    Project::new("exec sleep 60", &model)
+        .test(10)
+        .exits(2)
+        .says(&format!("port {} is in use", port_of(&taken)));
+}

@@ -1,0 +1,49 @@
+//! Evaluates `observe`, and runs the probes that it asks for.
+
+use crate::script::{Code, Output, Problem};
+use crate::{ModelError, Oracle};
+use statewise_engine::{Step, Stop, Value};
+use std::rc::Rc;
+
+/// Runs an operation on the program for `probe`, or says why it may not be a probe.
+pub type Prober<'a> =
+    dyn FnMut(&Oracle, usize, &[Value]) -> Result<Result<Rc<Output>, String>, Stop> + 'a;
+
+impl Oracle {
+    /// What was last observed of the program's state, by name.
+    pub fn seen(&self) -> Vec<(String, Value)> {
+        self.script.scope.seen.borrow().clone()
+    }
+
+    /// Evaluates `observe` in order, so that each may read those before it.
+    pub(crate) fn look(&self, prober: &mut Prober) -> Result<(), Problem> {
+        let seen = &self.script.scope.seen;
+        seen.borrow_mut().clear();
+        for ((name, _), code) in self.model.observe.iter().zip(&self.observe) {
+            let value = self.observation(code, prober)?;
+            seen.borrow_mut().push((name.value.clone(), value));
+        }
+        Ok(())
+    }
+
+    /// Sending a probe runs JavaScript too, so the expression is left for that and then begun again.
+    fn observation(&self, code: &Code, prober: &mut Prober) -> Result<Value, Problem> {
+        let scope = &self.script.scope;
+        loop {
+            scope.observes.set(true);
+            let result = self.script.run(code, &[]);
+            scope.observes.set(false);
+            let Some(step) = scope.wanted.take() else { return result };
+            let value = self.probe(&step, code, prober)?;
+            scope.probed.borrow_mut().push((step, value));
+        }
+    }
+
+    fn probe(&self, step: &Step, code: &Code, prober: &mut Prober) -> Result<Value, Problem> {
+        let mistake = |reason| ModelError::new(&code.expr.place, reason);
+        let (op, args) = self.signature().resolve(step).map_err(mistake)?;
+        let output = prober(self, op, &args).map_err(Problem::Stopped)?.map_err(mistake)?;
+        self.check_status(op, &args, &[], &output)?;
+        Ok(output.value())
+    }
+}
