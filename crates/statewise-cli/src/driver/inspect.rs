@@ -16,8 +16,8 @@ const MOST_LINKS: usize = 16;
 pub enum Reader {
     None,
     /// With the file's path in the folder.
-    Sqlite(Sqlite, PathBuf),
-    Postgres(Postgres),
+    Sqlite(Box<Sqlite>, PathBuf),
+    Postgres(Box<Postgres>),
 }
 
 pub struct Current {

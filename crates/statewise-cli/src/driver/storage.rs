@@ -43,7 +43,7 @@ impl Storage {
         let (reader, database) = match &program.database {
             Some(Database::Sqlite(path)) => {
                 let sqlite = Sqlite::new(program.ignored_columns.clone()).map_err(no_folder)?;
-                (Reader::Sqlite(sqlite, path.clone()), Some(path.clone()))
+                (Reader::Sqlite(sqlite.into(), path.clone()), Some(path.clone()))
             }
             _ => (Reader::None, None),
         };
@@ -62,7 +62,7 @@ impl Storage {
     pub fn connect(&mut self, url: &str, program: &Program) -> Result<(String, Vec<String>), Stop> {
         let postgres = Postgres::new(url, program.ignored_columns.clone()).map_err(Stop::Broken)?;
         let access = (postgres.url().to_owned(), postgres.passwords());
-        self.current.reader.replace(Reader::Postgres(postgres));
+        self.current.reader.replace(Reader::Postgres(postgres.into()));
         Ok(access)
     }
 
