@@ -52,6 +52,16 @@ pub trait System {
         None
     }
 
+    /// The names of the design states and representation states.
+    fn state_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the design state or representation state of this name is active.
+    fn is_in(&self, _state: &str) -> bool {
+        false
+    }
+
     /// Runs and checks the last step of `trail`, and counts it in `tally`.
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop>;
 
