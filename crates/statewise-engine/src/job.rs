@@ -171,16 +171,8 @@ struct Report {
 impl Report {
     fn merge(&mut self, other: Report) {
         let (all, one) = (&mut self.outcome, other.outcome);
-        all.steps += one.steps;
-        all.recalled += one.recalled;
+        all.add_work(&one);
         all.steps_to_failure = all.steps_to_failure.into_iter().chain(one.steps_to_failure).min();
-        for (total, usage) in all.operations.iter_mut().zip(one.operations) {
-            total.runs += usage.runs;
-            total.recalled += usage.recalled;
-        }
-        if let Some((total, coverage)) = all.coverage.as_mut().zip(one.coverage) {
-            total.merge(coverage);
-        }
         all.failures.extend(one.failures);
         if one.ending > all.ending {
             all.ending = one.ending;

@@ -149,6 +149,19 @@ impl Outcome {
         }
     }
 
+    /// Adds the steps and coverage of `other`, which ran the same operations.
+    pub fn add_work(&mut self, other: &Outcome) {
+        self.steps += other.steps;
+        self.recalled += other.recalled;
+        for (total, usage) in self.operations.iter_mut().zip(&other.operations) {
+            total.runs += usage.runs;
+            total.recalled += usage.recalled;
+        }
+        if let Some((total, coverage)) = self.coverage.as_mut().zip(other.coverage.clone()) {
+            total.merge(coverage);
+        }
+    }
+
     /// The first failure that replays from reset.
     pub fn failure(&self) -> Option<&Failure> {
         self.failures.iter().find(|failure| failure.is_confirmed())

@@ -302,7 +302,7 @@ impl<S: System> Runner<S> {
     }
 
     /// The counts of the work so far, as the outcome of a run with this `ending`.
-    pub(crate) fn outcome(&self, seed: u64, ending: Result<Ending, Stop>) -> Outcome {
+    pub fn outcome(&self, seed: u64, ending: Result<Ending, Stop>) -> Outcome {
         let ending = ending.unwrap_or_else(|stop| match stop {
             Stop::Broken(error) => Ending::Broken(
                 error,

@@ -127,7 +127,8 @@ impl<S: System> Runner<S> {
         step
     }
 
-    pub(crate) fn disclosed(&self, trail: &Trail) -> Vec<Step> {
+    /// The steps of `trail` as they may be shown and saved.
+    pub fn disclosed(&self, trail: &Trail) -> Vec<Step> {
         trail.iter().map(|(op, args)| self.disclose(op, args)).collect()
     }
 
