@@ -3,9 +3,16 @@
 use crate::driver::{hide_passwords, quote};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use statewise_engine::{Sarte, Settings};
 use statewise_model::{Method, Options};
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+/// Shrinking a failure may take as long as the search may, and at least this.
+pub const LEAST_SHRINK_TIME: Duration = Duration::from_secs(60);
 
 /// Finds and shrinks the failing sequence in any program that keeps state.
 #[derive(Parser)]
@@ -33,6 +40,9 @@ pub enum Command {
     /// Run saved sequences, step by step
     #[command(after_help = "Example: statewise replay todo.yaml statewise-failures/lost-item.json")]
     Replay(Replay),
+    /// Map the states that the program reaches, and the invariants that hold in them
+    #[command(after_help = "Example: statewise explore todo.yaml --depth 4 -o states.svg")]
+    Explore(Explore),
     /// Write a test suite that is complete for a model
     #[command(after_help = "Example: statewise suite tls.dot --extra-states 1 -o tls.jsonl")]
     Suite(Suite),
@@ -120,6 +130,16 @@ impl SuiteSize {
 pub enum Strategy {
     /// A search that is guided by the states it reaches
     Search,
+    /// Operations by their weights, and arguments uniformly
+    Random,
+    /// Of ten random inputs, the one farthest from those before it
+    Art,
+    /// Several inputs in each state, and then on to a state that one of them led to
+    Sarte,
+    /// Every input in every state within --depth steps, nearest first
+    Enumerate,
+    /// Each setting that the `preference` operations reach, and the other operations there
+    Preferences,
     /// Every test of the model's suite, with no time limit unless you set one
     Suite,
 }
@@ -194,10 +214,9 @@ impl Target {
     }
 }
 
+/// How much to run.
 #[derive(Args)]
-pub struct Test {
-    #[command(flatten)]
-    pub target: Target,
+pub struct Budget {
     /// The seed of every random choice [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -207,17 +226,107 @@ pub struct Test {
     /// Search for at most this long, such as 90s or 10m [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub time: Option<Duration>,
+}
+
+impl Budget {
+    /// A run that `has_an_end` of its own gets no time limit by default.
+    pub fn settings(&self, has_an_end: bool) -> Settings {
+        let time = self.time.or((self.steps.is_none() && !has_an_end).then_some(DEFAULT_TIME));
+        Settings {
+            seed: seed_or_new(self.seed),
+            steps: self.steps,
+            time,
+            shrink_time: time.map(|time| time.max(LEAST_SHRINK_TIME)),
+            ..Settings::default()
+        }
+    }
+}
+
+pub fn seed_or_new(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000)
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub target: Target,
+    #[command(flatten)]
+    pub budget: Budget,
     /// How many copies of the program to run at once [default: the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
     /// Search on after a failure, and report each distinct one
     #[arg(long)]
     pub keep_going: bool,
-    /// How steps are chosen
-    #[arg(long, default_value = "search")]
-    pub strategy: Strategy,
+    /// The most steps to spend on finding what matters in each shrunk failure
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    pub region_steps: u64,
+    /// How steps are chosen [default: search, or preferences if the model has any]
+    #[arg(long)]
+    pub strategy: Option<Strategy>,
+    /// The k of R_k for enumerate, or the length of a sequence for random and art [default there: 100]
+    #[arg(long, value_name = "K")]
+    pub depth: Option<usize>,
+    #[command(flatten, next_help_heading = "With --strategy sarte")]
+    pub rounds: Rounds,
     #[command(flatten, next_help_heading = "With --strategy suite")]
     pub size: SuiteSize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Choice {
+    Plain,
+    Adaptive,
+}
+
+/// The settings of SARTE.
+#[derive(Args, Default, PartialEq)]
+pub struct Rounds {
+    /// n: the inputs to run in each state [default: 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    inputs: Option<u32>,
+    /// m: how often a sequence does that [default: 100]
+    #[arg(long, value_name = "M", value_parser = clap::value_parser!(u32).range(1..))]
+    moves: Option<u32>,
+    /// How many sequences to run [default: as many as the budget allows]
+    #[arg(long, value_name = "N")]
+    pub sequences: Option<u64>,
+    /// How inputs are chosen [default: adaptive]
+    #[arg(long, value_name = "HOW")]
+    choose_inputs: Option<Choice>,
+    /// How the next state is chosen [default: adaptive]
+    #[arg(long, value_name = "HOW")]
+    choose_states: Option<Choice>,
+}
+
+impl Rounds {
+    pub fn sarte(&self) -> Sarte {
+        let usual = Sarte::default();
+        Sarte {
+            inputs: self.inputs.map_or(usual.inputs, |inputs| inputs as usize),
+            moves: self.moves.map_or(usual.moves, |moves| moves as usize),
+            sequences: self.sequences,
+            adaptive_inputs: self.choose_inputs != Some(Choice::Plain),
+            adaptive_states: self.choose_states != Some(Choice::Plain),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Explore {
+    #[command(flatten)]
+    pub target: Target,
+    /// Stop at the states that this many steps reach [default: go on until no state is new]
+    #[arg(long, value_name = "K")]
+    pub depth: Option<usize>,
+    #[command(flatten)]
+    pub budget: Budget,
+    /// Draw the graph of the states in this file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// [default: that of the file's extension]
+    #[arg(long, requires = "output")]
+    pub format: Option<Picture>,
 }
 
 #[derive(Args)]

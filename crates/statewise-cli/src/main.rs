@@ -54,6 +54,7 @@ fn main() -> ExitCode {
         Command::Suite(suite) => (commands::suite(&suite), false),
         Command::Draw(draw) => (commands::draw(&draw), false),
         Command::Test(test) => (commands::test(&test), test.target.json),
+        Command::Explore(explore) => (commands::explore(&explore), explore.target.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };
     let exit = exit.unwrap_or_else(|error| {

@@ -114,6 +114,7 @@ fn failure(
     if failure.is_confirmed() && !failure.shrunk && failure.scenario.is_none() {
         blocks.push("Shrinking was cut short, so fewer steps may do.".into());
     }
+    blocks.extend(failure.findings());
     if failure.is_confirmed() {
         blocks.push(format!("Without statewise:\n{}", failure.script));
     }
@@ -198,9 +199,11 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
             "exhausted the {} of program and model together; every input was tried in each",
             counted(states as u64, "reachable state")
         ),
-        Ending::Suite(ref claim) if passed => claim.clone(),
+        Ending::Suite(ref claim) | Ending::Finished(ref claim) if passed => claim.clone(),
         Ending::CutShort if outcome.failures.is_empty() => {
-            return Some("INCONCLUSIVE: not every test of the suite ran to its end, so it establishes nothing.".into());
+            return Some(
+                "INCONCLUSIVE: not every test ran to its end, so this establishes nothing.".into(),
+            );
         }
         Ending::Saturated if passed => {
             "no failure found; the search stopped early, as it found no untried input".into()
@@ -220,6 +223,19 @@ pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
         failures.flat_map(|(found, file)| failure(found, file.as_deref(), replay)).collect();
     let broken = matches!(outcome.ending, Ending::Broken(..));
     let mut summary: Vec<_> = conclusion(outcome).into_iter().collect();
+    let partial = outcome
+        .established
+        .iter()
+        .filter(|_| !matches!(outcome.ending, Ending::Finished(_) | Ending::Exhausted(_)));
+    summary.extend(partial.map(|claim| format!("By enumeration, {claim}.")));
+    if !outcome.settings.is_empty() {
+        let mut settings: Vec<_> = outcome.settings.iter().collect();
+        if settings.len() > MOST_LINES {
+            settings.sort_by_key(|setting| setting.failures.is_empty());
+        }
+        let lines: Vec<_> = settings.iter().map(ToString::to_string).collect();
+        blocks.push(format!("By setting:\n{}", labelled("  ", &lines.join("\n"))));
+    }
     if outcome.failures.len() > 1 {
         summary.push(format!("{}.", counted(outcome.failures.len() as u64, "failure")));
     }
@@ -233,6 +249,25 @@ pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
             (!never_ran.is_empty()).then(|| format!("Never ran: {}", never_ran.join(", "))),
         );
     }
+    join(blocks, result)
+}
+
+/// The report of `statewise explore`, around the `text` of what it found.
+pub fn explore(result: &RunResult, text: String) -> String {
+    let failures =
+        result.outcome.failures.iter().flat_map(|found| failure(found, None, &|_| String::new()));
+    let interrupted = (result.outcome.ending == Ending::Interrupted)
+        .then(|| conclusion(&result.outcome))
+        .flatten();
+    join(
+        [text].into_iter().chain(failures).chain(interrupted).chain([work(result)]).collect(),
+        result,
+    )
+}
+
+/// The `blocks`, and then the assumptions and the notes.
+fn join(mut blocks: Vec<String>, result: &RunResult) -> String {
+    let outcome = &result.outcome;
     let assumptions = result.assumptions.iter().filter(|_| outcome.verdict() == Verdict::Passed);
     let remarks = assumptions.map(|assumption| format!("This assumes that {assumption}."));
     blocks.push(

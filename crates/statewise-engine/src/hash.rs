@@ -42,3 +42,23 @@ impl Hasher for Stable {
         self.write_u64(word as u64);
     }
 }
+
+/// For maps whose keys are hashes already.
+pub(crate) type Prehashed = std::hash::BuildHasherDefault<Unchanged>;
+
+#[derive(Default)]
+pub(crate) struct Unchanged(u64);
+
+impl Hasher for Unchanged {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = hash_of(&(self.0, bytes));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = word;
+    }
+}

@@ -19,6 +19,8 @@ pub(crate) struct Investigation<'a> {
     pub notes: Vec<String>,
     /// What the search knew when it met the failure.
     pub witnesses: Witnesses,
+    /// The fewest steps that the failure which is met next can have, where that is proved.
+    pub least_length: Option<usize>,
     settings: &'a Settings,
     /// Different failures that were met on the way.
     waiting: VecDeque<Found>,
@@ -30,6 +32,7 @@ impl<'a> Investigation<'a> {
         Investigation {
             failures: Vec::new(),
             notes: Vec::new(),
+            least_length: None,
             settings,
             waiting: VecDeque::new(),
             tried: Vec::new(),
@@ -105,6 +108,7 @@ impl<'a> Investigation<'a> {
         pace: &mut Pace,
         mut found: Found,
     ) -> Result<bool, Stop> {
+        let proven = self.least_length.take();
         // Without shortcuts, shrinking replays it soon enough. Choices need their origins first.
         let has_choices = found.trail.args.iter().any(|arg| arg.choice().is_some());
         if found.by_shortcut || has_choices || S::DEAR_STEPS {
@@ -143,7 +147,25 @@ impl<'a> Investigation<'a> {
             if shrunk.unsteady && failure.is_confirmed() {
                 self.notes.push("one sequence both passed and failed during shrinking, so the program is not deterministic".into());
             }
-            self.report(Failure { shrunk: shrunk.complete, ..failure });
+            let (is_confirmed, length) = (failure.is_confirmed(), failure.steps().len());
+            if is_confirmed && proven.is_some_and(|proven| length < proven) {
+                self.notes.push("shrinking beat the enumeration, so the fingerprint leaves out some of the state".into());
+            }
+            self.report(Failure {
+                shrunk: shrunk.complete,
+                shortest: is_confirmed && proven == Some(length),
+                ..failure
+            });
+            // Each try at a hang would take the whole time-out.
+            if is_confirmed
+                && self.settings.region_steps > 0
+                && !shrunk.found.fault.check.ends_with("timeout")
+            {
+                let findings =
+                    crate::regions::find(runner, pace, &shrunk.found, self.settings.region_steps)?;
+                let last = self.failures.last_mut().expect("it has just been reported");
+                (last.regions, last.bad_after) = findings;
+            }
             if self.settings.side_failures {
                 self.waiting.extend(shrunk.others);
             }

@@ -3,10 +3,10 @@
 use crate::investigate::Investigation;
 use crate::pace::{Link, Pace};
 use crate::runner::Runner;
-use crate::search::{Course, Search, Suite};
+use crate::search::Search;
+use crate::strategy::{Strategy, Tester};
 use crate::{Ending, Failure, Host, Outcome, Rng, Scenario, Stop, System};
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// What to run, and for how long.
@@ -30,8 +30,12 @@ pub struct Settings {
     pub scenarios: Vec<Scenario>,
     /// The generated start of every sequence of the search.
     pub preload: Option<crate::Preload>,
-    /// Tests to run in place of the search.
-    pub suite: Option<Arc<dyn Suite>>,
+    /// How steps are chosen.
+    pub strategy: Strategy,
+    /// The k of R_k, or the length of a random sequence.
+    pub depth: Option<usize>,
+    /// The most steps to spend on the regions of each failure.
+    pub region_steps: u64,
 }
 
 impl Default for Settings {
@@ -46,7 +50,9 @@ impl Default for Settings {
             side_failures: true,
             scenarios: Vec::new(),
             preload: None,
-            suite: None,
+            strategy: Strategy::Search,
+            depth: None,
+            region_steps: 0,
         }
     }
 }
@@ -57,6 +63,10 @@ pub fn test<S: System>(
     settings: &Settings,
     host: &dyn Host,
 ) -> Outcome {
+    let jobs = if settings.strategy.needs_one_job() { 1 } else { settings.jobs };
+    // Results are by setting, so one that fails must not hide the others.
+    let keep_going = settings.keep_going || matches!(settings.strategy, Strategy::Preferences);
+    let settings = &Settings { jobs, keep_going, ..settings.clone() };
     let run = |(job, link)| {
         let mut pace = Pace::new(job, link, settings, host);
         build(job).map(|system| run_job(system, &mut pace, settings)).unwrap_or_else(|error| {
@@ -83,87 +93,96 @@ pub fn test<S: System>(
 
 fn run_job<S: System>(system: S, pace: &mut Pace, settings: &Settings) -> Report {
     let mut runner = Runner::new(system);
-    let mut investigation = Investigation::new(settings);
-    // From a pre-load, a sweep would not reach every state.
-    let sweeps = pace.job == 0 && settings.preload.is_none();
-    let mut search =
-        Search::new(&runner.signature, Rng::new(settings.seed, pace.job as u64), sweeps);
-    let mut course =
-        settings.suite.as_deref().map(|suite| Course::new(suite, pace.job, settings.jobs));
-    let ending =
-        search_to_end(&mut runner, pace, (&mut search, &mut course), &mut investigation, settings);
-    investigation.notes.extend(settings.suite.iter().flat_map(|suite| suite.notes()));
-    investigation.notes.extend(
-        course
-            .and_then(|course| course.refused)
-            .map(|step| format!("a test needs `{step}` where the code does not allow it")),
-    );
-    let outcome = Outcome {
-        steps_to_failure: pace.steps_to_failure,
-        failures: investigation.failures,
-        notes: [investigation.notes, runner.system.notes()].concat(),
-        ..runner.outcome(settings.seed, ending)
-    };
-    if outcome.ending > Ending::Time && outcome.ending != Ending::CutShort {
-        pace.end_run(outcome.steps, &outcome.ending);
-    }
-    Report { outcome, states: runner.states, searched: search.has_run_a_step() }
+    let mut tester = settings.strategy.tester(&runner, settings, pace.job);
+    Job { runner: &mut runner, pace, investigation: Investigation::new(settings) }
+        .run(tester.as_deref_mut())
 }
 
-fn search_to_end<S: System>(
-    runner: &mut Runner<S>,
-    pace: &mut Pace,
-    (search, course): (&mut Search<S>, &mut Option<Course<S>>),
-    investigation: &mut Investigation,
-    settings: &Settings,
-) -> Result<Ending, Stop> {
-    if pace.job == 0 {
-        for scenario in &settings.scenarios {
-            investigation.scenario(runner, pace, scenario)?;
+pub(crate) struct Job<'a, 'p, S: System> {
+    pub runner: &'a mut Runner<S>,
+    pub pace: &'a mut Pace<'p>,
+    pub investigation: Investigation<'a>,
+}
+
+impl<S: System> Job<'_, '_, S> {
+    /// Runs the scenarios, and then `tester` or else the search.
+    pub(crate) fn run(mut self, mut tester: Option<&mut (dyn Tester<S> + '_)>) -> Report {
+        let (settings, job) = (self.pace.settings, self.pace.job);
+        // From a pre-load, a sweep would not reach every state.
+        let sweeps = job == 0 && settings.preload.is_none();
+        let mut search =
+            Search::new(&self.runner.signature, Rng::new(settings.seed, job as u64), sweeps);
+        let ending = self.search_to_end(&mut search, tester.as_deref_mut());
+        let Job { runner, pace, investigation } = self;
+        let mut outcome = Outcome {
+            steps_to_failure: pace.steps_to_failure,
+            failures: investigation.failures,
+            ..runner.outcome(settings.seed, ending)
+        };
+        outcome.notes.splice(..0, investigation.notes);
+        tester.into_iter().for_each(|tester| tester.conclude(runner, &mut outcome));
+        if outcome.ending > Ending::Time && outcome.ending != Ending::CutShort {
+            pace.end_run(outcome.steps, &outcome.ending);
+        }
+        Report {
+            outcome,
+            states: std::mem::take(&mut runner.states),
+            searched: search.has_run_a_step,
         }
     }
-    loop {
-        if !investigation.failures.is_empty() && !settings.keep_going {
-            return Ok(Ending::Failure);
+
+    fn search_to_end(
+        &mut self,
+        search: &mut Search<S>,
+        mut tester: Option<&mut (dyn Tester<S> + '_)>,
+    ) -> Result<Ending, Stop> {
+        let Job { runner, pace, investigation } = self;
+        let settings = pace.settings;
+        if pace.job == 0 {
+            for scenario in &settings.scenarios {
+                investigation.scenario(runner, pace, scenario)?;
+            }
         }
-        let next = match course {
-            Some(course) => course.next_failure(search, runner, pace),
-            None => search.next_failure(runner, pace),
-        };
-        let found = match next {
-            Ok(Ok(found)) => found,
-            Ok(Err(ending)) => return Ok(ending),
-            Err(Stop::Broken(error)) => match investigation.mistake(runner, error)? {
-                Some(found) => found,
-                None => continue,
-            },
-            Err(stop) => return Err(stop),
-        };
-        let at_reset = found.trail.is_empty() && !found.at_end;
-        if !pace.known.contains(&found.kind()) {
-            match pace.claim(&runner.tally, found.kind()) {
-                Ok(true) => {
-                    investigation.witnesses = search.witnesses();
-                    investigation.investigate(runner, pace, found)?;
+        let ending = loop {
+            if !investigation.failures.is_empty() && !settings.keep_going {
+                return Ok(Ending::Failure);
+            }
+            let found = match search.next_failure(runner, pace, tester.as_deref_mut()) {
+                Ok(Ok(found)) => Some(found),
+                Ok(Err(ending)) => break ending,
+                Err(Stop::Broken(error)) => investigation.mistake(runner, error)?,
+                Err(stop) => return Err(stop),
+            };
+            tester.iter_mut().for_each(|tester| tester.failed(found.as_ref()));
+            let Some(found) = found else { continue };
+            let at_reset = found.trail.is_empty() && !found.at_end;
+            if !pace.known.contains(&found.kind()) {
+                match pace.claim(&runner.tally, found.kind()) {
+                    Ok(true) => {
+                        investigation.witnesses = search.witnesses();
+                        investigation.least_length =
+                            tester.as_ref().and_then(|tester| tester.least_length());
+                        investigation.investigate(runner, pace, found)?;
+                    }
+                    Ok(false) => {}
+                    Err(ending) => break ending,
                 }
-                Ok(false) => {}
-                Err(_) if course.is_some() => return Ok(Ending::CutShort),
-                Err(ending) => return Ok(ending),
+                if !settings.keep_going {
+                    pace.end_round();
+                }
             }
-            if !settings.keep_going {
-                pace.end_round();
+            // No sequence gets past a failing reset.
+            if at_reset && !investigation.failures.is_empty() {
+                return Ok(Ending::Failure);
             }
-        }
-        // No sequence gets past a failing reset.
-        if at_reset && !investigation.failures.is_empty() {
-            return Ok(Ending::Failure);
-        }
+        };
+        Ok(tester.map_or(ending.clone(), |tester| tester.cut_off(ending)))
     }
 }
 
 /// What one or more jobs found.
-struct Report {
-    outcome: Outcome,
+pub(crate) struct Report {
+    pub outcome: Outcome,
     states: HashSet<u64>,
     searched: bool,
 }
@@ -186,9 +205,9 @@ impl Report {
         self.searched |= other.searched;
     }
 
-    fn into_outcome(self) -> Outcome {
+    pub(crate) fn into_outcome(self) -> Outcome {
         let mut outcome = self.outcome;
-        outcome.states = (!self.states.is_empty()).then_some(self.states.len());
+        outcome.states = (!self.states.is_empty()).then_some(self.states.len()).or(outcome.states);
         if !self.searched && outcome.failures.is_empty() {
             outcome.ending = outcome.ending.max(Ending::NothingRan);
         }

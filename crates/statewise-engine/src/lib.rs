@@ -6,6 +6,7 @@
 mod breach;
 mod coverage;
 mod domain;
+mod explore;
 mod hash;
 mod host;
 mod investigate;
@@ -14,6 +15,8 @@ mod json;
 mod origins;
 mod outcome;
 mod pace;
+mod reach;
+mod regions;
 mod rng;
 mod runner;
 mod sample;
@@ -21,6 +24,7 @@ mod scenario;
 mod search;
 mod shrink;
 mod step;
+mod strategy;
 mod system;
 mod text;
 mod trail;
@@ -29,17 +33,21 @@ mod value;
 pub use breach::Breach;
 pub use coverage::{Counts, Coverage, Move};
 pub use domain::{Domain, variant};
+pub use explore::{Explorer, Extent, MOST_DRAWN, Reachable, Watcher};
 pub use hash::hash_of;
 pub use host::{Host, Progress};
 pub use job::{Settings, test};
 pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
+pub use regions::Region;
 pub use rng::Rng;
 pub use runner::Runner;
 pub use scenario::{Scenario, replay};
-pub use search::{Preload, Suite};
+pub use search::Preload;
 pub use step::{Argument, Step, counted, grouped, repeats};
+pub use strategy::{Sarte, Setting, Strategy, Suite};
 pub use system::{
-    Fault, MeasureKind, Operation, Parameter, Shortcuts, Signature, Stop, System, Tally, View,
+    Effect, Fault, MeasureKind, Observation, Operation, Parameter, Shortcuts, Signature, Stop,
+    System, Tally, View,
 };
 pub use text::{Alphabet, Language};
 pub use trail::Trail;

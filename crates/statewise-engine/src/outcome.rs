@@ -22,6 +22,10 @@ pub struct Outcome {
     pub coverage: Option<Coverage>,
     /// The distinct failures, with those that replay first.
     pub failures: Vec<Failure>,
+    /// What an enumeration has proved, however it ended.
+    pub established: Option<String>,
+    /// What was found in each setting of the preferences.
+    pub settings: Vec<crate::Setting>,
     /// Why the run ended.
     pub ending: Ending,
     /// What else the user should know.
@@ -57,6 +61,8 @@ pub enum Ending {
     Replayed,
     /// Every test of a suite has passed, which establishes this.
     Suite(String),
+    /// A strategy has done all that it was to, with this result.
+    Finished(String),
     /// For a long while, every step that the search chose had a known result.
     Saturated,
     /// The step budget is spent.
@@ -65,7 +71,7 @@ pub enum Ending {
     Time,
     /// Every input has been tried in every reachable state, of which there are this many.
     Exhausted(usize),
-    /// Some test of a suite did not run to its end.
+    /// Some test of a suite, or some setting of the preferences, was not run to its end.
     CutShort,
     /// No operation could run.
     NothingRan,
@@ -88,6 +94,12 @@ pub struct Failure {
     pub confirmation: Confirmation,
     /// Whether shrinking ran to its end.
     pub shrunk: bool,
+    /// Whether an enumeration has shown that no shorter sequence fails in this way.
+    pub shortest: bool,
+    /// What may vary in it while it still fails, as far as samples tell.
+    pub regions: Vec<crate::Region>,
+    /// The step after which the state already looks bad, and the readonly step that shows it.
+    pub bad_after: Option<(usize, String)>,
     /// A shell transcript or Rust code that repeats it. Empty unless it has been replayed.
     pub script: String,
     /// What each step changed in a database, where that is known.
@@ -115,10 +127,25 @@ impl Failure {
             fault,
             confirmation: Confirmation::Pending,
             shrunk: false,
+            shortest: false,
+            regions: Vec::new(),
+            bad_after: None,
             script: String::new(),
             changes: Vec::new(),
             scenario: None,
         }
+    }
+
+    /// What is known of it beyond its steps, as a paragraph for people.
+    pub fn findings(&self) -> Option<String> {
+        let mut lines =
+            Vec::from_iter(self.shortest.then(|| {
+                "Enumeration proves that no shorter sequence fails in this way.".to_owned()
+            }));
+        lines.extend((!self.regions.is_empty()).then(|| "What matters, by sampling:".into()));
+        lines.extend(self.regions.iter().map(|region| format!("  {region}")));
+        lines.extend(self.bad_after.iter().map(|(step, look)| format!("The state looks bad from step {step} on: `{look}` fails after it, and passes before it.")));
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     /// The sequence from reset.
@@ -144,6 +171,8 @@ impl Outcome {
             operations: Vec::new(),
             coverage: None,
             failures: Vec::new(),
+            established: None,
+            settings: Vec::new(),
             ending,
             notes: Vec::new(),
         }
@@ -169,10 +198,10 @@ impl Outcome {
 
     /// What the run says about the program.
     pub fn verdict(&self) -> Verdict {
-        use Ending::{Exhausted, Replayed, Saturated, Steps, Suite, Time};
+        use Ending::{Exhausted, Finished, Replayed, Saturated, Steps, Suite, Time};
         match self.ending {
             _ if self.failure().is_some() => Verdict::Failed,
-            Replayed | Suite(_) | Saturated | Steps | Time | Exhausted(_)
+            Replayed | Suite(_) | Finished(_) | Saturated | Steps | Time | Exhausted(_)
                 if self.failures.is_empty() =>
             {
                 Verdict::Passed

@@ -129,6 +129,11 @@ impl<'a> Pace<'a> {
         Ok(())
     }
 
+    /// What is left of the budget of steps, if there is one.
+    pub(crate) fn steps_left(&self, tally: &Tally) -> Option<u64> {
+        self.settings.steps.map(|_| self.budget.saturating_sub(tally.steps))
+    }
+
     /// Keeps `steps` that have just run from counting against the budget.
     pub(crate) fn excuse(&mut self, steps: u64) {
         (self.budget, self.due) = (self.budget.saturating_add(steps), 0);

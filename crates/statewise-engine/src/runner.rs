@@ -31,6 +31,11 @@ pub struct Runner<S: System> {
     pub always_trace: bool,
     /// False once snapshots have been found to disagree with replays.
     pub(crate) trusts_snapshots: bool,
+    pub(crate) watcher: Option<crate::Watcher>,
+    /// Whether the watcher is shown every state, and not just those that it is told about.
+    pub(crate) watches_every_step: bool,
+    /// Whether cheap steps need [`Runner::record`] in this sequence.
+    records: bool,
     origins: Origins,
     restored: bool,
     recalled_at_reset: u64,
@@ -97,6 +102,9 @@ impl<S: System> Runner<S> {
             always_trace: S::DEAR_STEPS,
             trusts_snapshots: true,
             origins: Origins::new(&signature),
+            watcher: None,
+            watches_every_step: false,
+            records: false,
             restored: false,
             recalled_at_reset: 0,
             signature,
@@ -114,6 +122,7 @@ impl<S: System> Runner<S> {
         self.restored = false;
         self.recalled_at_reset = self.tally.recalled;
         self.origins.reset(self.always_trace || self.drifts || self.tally.steps < TRACED_STEPS);
+        self.records = self.origins.active || self.watches_every_step;
         self.system.reset(&mut self.tally)?;
         if self.awaits_init() { Ok(()) } else { self.record() }
     }
@@ -129,7 +138,7 @@ impl<S: System> Runner<S> {
     pub fn apply(&mut self, op: usize) -> Result<(), Stop> {
         self.trail.commit(op);
         match self.system.apply(&self.trail, &mut self.tally) {
-            Ok(()) if S::DEAR_STEPS || self.origins.active => self.record(),
+            Ok(()) if S::DEAR_STEPS || self.records => self.record(),
             result => result,
         }
     }
@@ -140,8 +149,20 @@ impl<S: System> Runner<S> {
         }
         if self.origins.active {
             self.origins.update(&mut self.system, self.trail.len())?;
+            self.records = self.origins.active || self.watches_every_step;
+        }
+        if self.watches_every_step {
+            self.show_watcher();
         }
         Ok(())
+    }
+
+    pub(crate) fn show_watcher(&mut self) {
+        if let Some(watcher) = &mut self.watcher {
+            let mut states = self.system.state_names();
+            states.retain(|state| self.system.is_in(state));
+            watcher(&states, &self.system.readings());
+        }
     }
 
     /// Runs the checks at the end of the sequence. A reset must follow.
@@ -245,6 +266,17 @@ impl<S: System> Runner<S> {
         Ok(Ok(()))
     }
 
+    /// Makes `args`, which were listed in this state or an equal one, the pending ones. Returns whether they fit.
+    #[inline]
+    pub(crate) fn offer(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
+        // After a replay, things may have other values.
+        if args.iter().any(|arg| arg.choice().is_some()) {
+            return Ok(self.fit(op, args, Fit::Strict, drop)?.is_ok());
+        }
+        self.trail.args.extend_from_slice(args);
+        Ok(true)
+    }
+
     /// Runs a step that was chosen in another run, or on another system. Returns whether it fits here.
     pub fn repeat(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
         self.play(op, args).map(|fitted| fitted.is_ok())
@@ -272,7 +304,25 @@ impl<S: System> Runner<S> {
     /// Returns to the saved state that `witness` leads to.
     pub(crate) fn restore(&mut self, saved: &Saved<S>, witness: Trail) -> Result<(), Stop> {
         self.trail = witness;
+        self.load(saved)
+    }
+
+    /// The same, where the witness is a `path`.
+    pub(crate) fn restore_path(
+        &mut self,
+        saved: &Saved<S>,
+        path: &crate::reach::Path,
+    ) -> Result<(), Stop> {
+        // Beside a dear step, writing out the witness costs nothing.
+        self.trail.set(path, S::DEAR_STEPS);
+        self.load(saved)?;
+        self.origins.active &= S::DEAR_STEPS;
+        Ok(())
+    }
+
+    fn load(&mut self, saved: &Saved<S>) -> Result<(), Stop> {
         self.origins.clone_from(&saved.origins);
+        self.records = self.origins.active || self.watches_every_step;
         self.restored = true;
         self.system.restore(&saved.snapshot)
     }
@@ -285,7 +335,7 @@ impl<S: System> Runner<S> {
     /// The current sequence as a failure.
     pub(crate) fn found(&self, fault: Fault, at_end: bool) -> Found {
         let by_shortcut = self.took_shortcut();
-        Found { trail: self.trail.prefix(self.trail.len()), fault, at_end, by_shortcut }
+        Found { trail: self.trail.whole(), fault, at_end, by_shortcut }
     }
 
     /// Separates a failure of the program, which is an answer, from the stops that end the run.
@@ -306,7 +356,7 @@ impl<S: System> Runner<S> {
         let ending = ending.unwrap_or_else(|stop| match stop {
             Stop::Broken(error) => Ending::Broken(
                 error,
-                self.disclosed(&self.trail).iter().map(ToString::to_string).collect(),
+                self.disclosed(&self.trail.whole()).iter().map(ToString::to_string).collect(),
             ),
             _ => Ending::Interrupted,
         });

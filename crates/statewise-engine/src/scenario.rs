@@ -117,7 +117,7 @@ impl<S: System> Runner<S> {
     }
 
     /// A step as users see it. A chosen thing is found again by its origin, so its value may be hidden.
-    fn disclose(&self, op: usize, args: &[Value]) -> Step {
+    pub(crate) fn disclose(&self, op: usize, args: &[Value]) -> Step {
         let mut step = self.signature.step(op, args);
         for arg in &mut step.args {
             if let Value::Pick(pick) = &mut arg.value {

@@ -26,6 +26,11 @@ impl Step {
     pub fn named_args(&self) -> Value {
         Value::map(self.args.iter().map(|arg| (&arg.name, arg.value.clone())))
     }
+
+    /// It as `{op, args}`.
+    pub fn to_value(&self) -> Value {
+        Value::map([("op", (&self.op).into()), ("args", self.named_args())])
+    }
 }
 
 impl Signature {

@@ -73,6 +73,30 @@ pub trait System {
     /// What can be observed of the current state.
     fn view(&self) -> &View;
 
+    /// Identifies the whole state exactly, if that can be done. It may cost more than a step.
+    fn fingerprint(&mut self) -> Result<Option<u64>, Stop> {
+        Ok(self.view().fingerprint)
+    }
+
+    /// Identifies the state as well as can be done. Steps that this takes are counted in `tally`.
+    fn observe(&mut self, _tally: &mut Tally) -> Result<Option<Observation>, Stop> {
+        Ok(self.fingerprint()?.map(|whole| Observation {
+            whole,
+            program: self.view().program,
+            is_exact: true,
+        }))
+    }
+
+    /// The values that describe the current state, for people and for test invariants.
+    fn readings(&self) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// The innermost design states that are active, as one name.
+    fn design_state(&self) -> Option<String> {
+        None
+    }
+
     /// A snapshot of the current state, if one can be taken.
     fn save(&mut self) -> Option<Self::Snapshot> {
         None
@@ -111,6 +135,17 @@ pub trait System {
     fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String;
 }
 
+/// What tells a state from others.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    /// Identifies the program's state and the oracle's together.
+    pub whole: u64,
+    /// Identifies the program's alone, if that is any different.
+    pub program: Option<u64>,
+    /// Whether states that it takes for one are sure to be so.
+    pub is_exact: bool,
+}
+
 /// How far a system may rely on what it has seen before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcuts {
@@ -132,8 +167,34 @@ pub struct Signature {
     pub init: Option<usize>,
     /// Whether [`System::accepts`] and [`System::leads`] have anything to say.
     pub designed: bool,
+    /// Whether [`System::finish`] checks anything.
+    pub has_final_checks: bool,
     /// The kind of each entry of [`View::measures`].
     pub measures: Vec<MeasureKind>,
+}
+
+impl Signature {
+    /// The operations that a strategy may choose: those with a weight, apart from the constructor.
+    pub fn searched(&self) -> impl Iterator<Item = usize> {
+        (0..self.operations.len())
+            .filter(|op| self.operations[*op].weight > 0.0 && self.init != Some(*op))
+    }
+
+    /// Whether any operation sets a preference.
+    pub fn has_preferences(&self) -> bool {
+        self.operations.iter().any(|operation| operation.effect == Effect::Preference)
+    }
+}
+
+/// What an operation does to the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Anything.
+    Any,
+    /// Nothing.
+    Readonly,
+    /// It sets a preference. Then the system checks that the other operations change nothing.
+    Preference,
 }
 
 /// Something that can be done to a system.
@@ -143,6 +204,8 @@ pub struct Operation {
     pub name: String,
     /// How often the search chooses it, against the others. With 0 it runs only where it is written.
     pub weight: f64,
+    /// What it does to the state.
+    pub effect: Effect,
     /// Its parameters, in the order in which they are drawn.
     pub parameters: Vec<Parameter>,
 }

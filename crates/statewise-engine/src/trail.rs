@@ -1,4 +1,5 @@
 use crate::Value;
+use crate::reach::Path;
 
 /// The steps since reset. It is flat, so that taking a step allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ pub struct Trail {
     /// The last step's operation and the bounds of its arguments.
     last: (usize, usize, usize),
     len: usize,
+    /// Steps that come before all of these, and that only [`Trail::whole`] shows.
+    before: Path,
 }
 
 impl Trail {
@@ -88,6 +91,32 @@ impl Trail {
         self.args.clear();
         self.last = (0, 0, 0);
         self.len = 0;
+        self.before = Path::default();
+    }
+
+    pub(crate) fn push(&mut self, (op, args): (usize, &[Value])) {
+        self.args.extend_from_slice(args);
+        self.commit(op);
+    }
+
+    /// Becomes `path`. Unless it is to be `whole`, that takes no time for all but the last step.
+    pub(crate) fn set(&mut self, path: &Path, whole: bool) {
+        self.clear();
+        match path.split_last() {
+            Some((before, (op, args))) if !whole => {
+                self.before = before.clone();
+                self.push((*op, args));
+            }
+            _ => path.steps().into_iter().for_each(|(op, args)| self.push((*op, args))),
+        }
+    }
+
+    /// Every step since reset, including those that an enumeration has left out to save time.
+    pub fn whole(&self) -> Trail {
+        let mut whole = Trail::default();
+        whole.set(&self.before, true);
+        self.iter().for_each(|step| whole.push(step));
+        whole
     }
 
     /// The first `len` steps.
@@ -99,6 +128,7 @@ impl Trail {
             args: self.args[..end].to_vec(),
             last: (op, self.start_of(last), end),
             len,
+            before: self.before.clone(),
         }
     }
 

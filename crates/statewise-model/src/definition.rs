@@ -3,7 +3,7 @@
 use crate::Syntax;
 use crate::source::{mentions, words};
 use crate::{Chart, Expr, Located, Name, Pattern, Source};
-use statewise_engine::{Step, Value};
+use statewise_engine::{Effect, Step, Value};
 use std::sync::Arc;
 
 /// What is right for a program.
@@ -67,6 +67,25 @@ impl Model {
             model.observe.clone_from(&self.observe);
         }
         model
+    }
+
+    /// The model without anything that says what is right, so that it only follows the program.
+    pub fn without_checks(&self) -> Model {
+        let mut model = Model { invariants: Vec::new(), ..self.clone() };
+        for op in &mut model.ops {
+            (op.status, op.output, op.expect) =
+                (vec![Located { value: "'any'".into(), place: crate::NOWHERE }], None, None);
+        }
+        for transition in &mut model.chart.transitions {
+            (transition.status, transition.output, transition.expect) = (Vec::new(), None, None);
+        }
+        model.chart.states.iter_mut().for_each(|state| state.holds.clear());
+        model
+    }
+
+    /// Whether it says anything of results or states, beyond statuses.
+    pub fn has_checks(&self) -> bool {
+        self.code().count() > self.behaviour().count() + self.statuses().count()
     }
 
     /// Whether `code` may read `name`, by itself or through a function.
@@ -194,6 +213,8 @@ pub struct Op {
     pub name: Name,
     /// How often the search chooses it.
     pub weight: f64,
+    /// What it does to the program's state.
+    pub effect: Effect,
     /// Its arguments, in the order in which they are drawn.
     pub args: Vec<(Name, Kind)>,
     /// Whether it may be sent.
@@ -216,6 +237,7 @@ impl Op {
         Op {
             name,
             weight: 1.0,
+            effect: Effect::Any,
             args: Vec::new(),
             when: None,
             before: None,

@@ -15,6 +15,41 @@ impl Oracle {
         self.script.scope.seen.borrow().clone()
     }
 
+    /// The value of each observation, and then of each variable.
+    pub fn readings(&self) -> Vec<Value> {
+        let (seen, vars) = (self.script.scope.seen.borrow(), self.script.scope.vars.borrow());
+        seen.iter()
+            .map(|(_, value)| value)
+            .chain(vars.iter().map(|value| &**value))
+            .cloned()
+            .collect()
+    }
+
+    /// The names of the design states, and of the representation states that have names of their own.
+    pub fn state_names(&self) -> Vec<String> {
+        let chart = &self.model.chart;
+        let own = self
+            .representation
+            .counts()
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(|name| chart.find(name).is_none());
+        chart.real_states().map(|state| chart.name(state).to_owned()).chain(own).collect()
+    }
+
+    /// Whether the design state or the representation state of this name is active.
+    pub fn is_in(&self, name: &str) -> bool {
+        let is_active = self
+            .script
+            .scope
+            .position
+            .borrow()
+            .active
+            .iter()
+            .any(|state| self.model.chart.name(*state) == name);
+        is_active || self.representation.holds(&self.script, name)
+    }
+
     /// Evaluates `observe` in order, so that each may read those before it.
     pub(crate) fn look(&self, prober: &mut Prober) -> Result<(), Problem> {
         let seen = &self.script.scope.seen;

@@ -141,8 +141,13 @@ impl Oracle {
         let mut measures = [MeasureKind::Number, MeasureKind::Label]
             .repeat(model.vars.len() + model.observe.len());
         measures.push(MeasureKind::Label);
-        let signature =
-            Signature { operations, init: None, designed: !model.chart.is_empty(), measures };
+        let signature = Signature {
+            operations,
+            init: None,
+            designed: !model.chart.is_empty(),
+            has_final_checks: false,
+            measures,
+        };
         let setup = model.setup.iter().map(|step| {
             let (op, args) = signature
                 .resolve(&step.value)
@@ -415,7 +420,7 @@ fn operation(script: &Script, op: &Op, compiled: &CompiledOp) -> Result<Operatio
         Ok(Parameter { name: names[index].to_owned(), fixed, traceable })
     };
     let parameters = compiled.args.iter().enumerate().map(parameter).collect::<Result<_, _>>()?;
-    Ok(Operation { name: op.name.value.clone(), weight: op.weight, parameters })
+    Ok(Operation { name: op.name.value.clone(), weight: op.weight, effect: op.effect, parameters })
 }
 
 pub(crate) fn measure(value: &Value) -> [i64; 2] {

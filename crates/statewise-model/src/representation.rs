@@ -94,6 +94,16 @@ impl Representation {
         self.0.iter().map(names).collect()
     }
 
+    /// Whether a predicate of this `name` holds, in a design state that is active.
+    pub(crate) fn holds(&self, script: &Script, name: &str) -> bool {
+        let is_active = |predicate: &&Predicate| {
+            predicate.name == name
+                && script.scope.position.borrow().active.contains(&predicate.state)
+        };
+        let mut named = self.0.iter().flat_map(|group| &group.predicates).filter(is_active);
+        named.any(|predicate| script.holds(&predicate.code, &[]).unwrap_or(false))
+    }
+
     pub(crate) fn counts(&self) -> Counts {
         self.0
             .iter()

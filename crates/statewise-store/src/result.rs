@@ -1,7 +1,8 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
-use crate::saved::step_fields;
-use statewise_engine::{Confirmation, Counts, Coverage, Ending, Failure, Outcome, Value, Verdict};
+use statewise_engine::{
+    Confirmation, Counts, Coverage, Ending, Failure, Outcome, Region, Setting, Step, Value, Verdict,
+};
 use std::path::PathBuf;
 
 pub(crate) const VERSION: u64 = 1;
@@ -19,9 +20,24 @@ pub struct RunResult {
     pub files: Vec<Option<PathBuf>>,
     /// What the result takes for granted about the program.
     pub assumptions: Vec<String>,
+    /// Fields that the command adds, or puts in place of the usual ones.
+    pub more: Vec<(&'static str, Value)>,
 }
 
 impl RunResult {
+    /// A result with nothing beside its outcome.
+    pub fn new(subject: &str, outcome: Outcome, jobs: usize) -> RunResult {
+        let files = vec![None; outcome.failures.len()];
+        RunResult {
+            subject: subject.to_owned(),
+            outcome,
+            jobs,
+            files,
+            assumptions: Vec::new(),
+            more: Vec::new(),
+        }
+    }
+
     /// The result as JSON. It holds no times, so equal runs give equal results.
     pub fn to_json(&self) -> Value {
         let outcome = &self.outcome;
@@ -74,8 +90,19 @@ impl RunResult {
         if let (Ending::Suite(claim), Verdict::Passed) = (&outcome.ending, outcome.verdict()) {
             fields.push(("guarantee", claim.into()));
         }
+        fields.extend(outcome.established.iter().map(|claim| ("guarantee", claim.into())));
+        fields.extend(
+            (!outcome.settings.is_empty())
+                .then(|| ("settings", outcome.settings.iter().map(setting_json).collect())),
+        );
         if let Ending::Broken(error, _) = &outcome.ending {
             fields.push(("error", error.into()));
+        }
+        for (name, value) in self.more.iter().cloned() {
+            match fields.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, usual)) => *usual = value,
+                None => fields.push((name, value)),
+            }
         }
         Value::map(fields)
     }
@@ -105,6 +132,7 @@ fn ending_name(ending: &Ending) -> &'static str {
     match ending {
         Ending::Replayed => "replayed",
         Ending::Suite(_) => "suite",
+        Ending::Finished(_) => "finished",
         Ending::CutShort => "cut-short",
         Ending::Saturated => "saturated",
         Ending::Steps => "steps",
@@ -117,16 +145,40 @@ fn ending_name(ending: &Ending) -> &'static str {
     }
 }
 
+fn setting_json(setting: &Setting) -> Value {
+    let failure = |(op, message): &(String, String)| {
+        Value::map([("op", op.into()), ("message", message.into())])
+    };
+    Value::map([
+        ("witness", setting.witness.iter().map(Step::to_value).collect()),
+        ("inputs", setting.inputs.into()),
+        ("all_inputs", setting.whole.into()),
+        ("failures", setting.failures.iter().map(failure).collect()),
+    ])
+}
+
+fn region_json(region: &Region) -> Value {
+    Value::map([
+        ("argument", (&region.argument).into()),
+        ("steps", region.steps.iter().copied().collect()),
+        ("finding", (&region.finding).into()),
+        ("sampled", true.into()),
+    ])
+}
+
 fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
     let mut fields = vec![
         ("message", (&failure.fault.message).into()),
         ("check", (&failure.fault.check).into()),
         ("design_state", failure.fault.state.as_ref().into()),
-        ("steps", failure.steps().iter().map(step_fields).map(Value::map).collect()),
+        ("steps", failure.steps().iter().map(Step::to_value).collect()),
         ("changes", failure.changes.iter().map(|lines| lines.iter().collect::<Value>()).collect()),
         ("expected", failure.fault.expected.as_ref().into()),
         ("actual", failure.fault.actual.as_ref().into()),
         ("shrunk", failure.shrunk.into()),
+        ("shortest", failure.shortest.into()),
+        ("regions", failure.regions.iter().map(region_json).collect()),
+        ("bad_after_step", failure.bad_after.as_ref().map(|(step, _)| *step).into()),
         ("script", (&failure.script).into()),
         ("file", file.as_ref().map(|file| file.to_string_lossy()).as_deref().into()),
     ];

@@ -1,11 +1,11 @@
 //! Running a machine from a test.
 
+use crate::builder::Builder;
 use crate::retry::{hang, verify_script};
-use crate::subject::Subject;
 use crate::watchdog::supervise;
-use crate::{Machine, Strategy, panics, report};
+use crate::{Machine, Strategy, report};
 use statewise_engine::{
-    Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Signature, Stop, Verdict,
+    Ending, Failure, Host, Outcome, Progress, Scenario, Settings, Trail, Verdict,
 };
 use statewise_store::Shelf;
 use std::hash::{BuildHasher, RandomState};
@@ -19,6 +19,8 @@ use std::time::{Duration, Instant};
 const DEFAULT_STEPS: u64 = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+const DEFAULT_REGION_STEPS: u64 = 10_000;
 
 /// Where there is a time limit, shrinking a failure may take as long again, and at least this.
 const LEAST_SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -44,6 +46,8 @@ pub struct Check<M> {
     timeout: Option<Duration>,
     design: Option<PathBuf>,
     strategy: Option<Strategy>,
+    depth: Option<usize>,
+    region_steps: Option<u64>,
     machine: PhantomData<fn() -> M>,
 }
 
@@ -53,6 +57,17 @@ struct TestHost {
     /// What is known of the run, should it hang.
     steps: AtomicU64,
     drafts: Mutex<Vec<Failure>>,
+}
+
+impl TestHost {
+    fn new(shelf: Option<Shelf>) -> Arc<TestHost> {
+        Arc::new(TestHost {
+            start: Instant::now(),
+            shelf,
+            steps: AtomicU64::new(0),
+            drafts: Mutex::default(),
+        })
+    }
 }
 
 impl Host for TestHost {
@@ -86,6 +101,8 @@ impl<M: Machine + 'static> Check<M> {
             timeout: None,
             design: None,
             strategy: None,
+            depth: None,
+            region_steps: None,
             machine: PhantomData,
         }
     }
@@ -119,6 +136,18 @@ impl<M: Machine + 'static> Check<M> {
     /// How steps are chosen.
     pub fn strategy(self, strategy: Strategy) -> Self {
         Check { strategy: Some(strategy), ..self }
+    }
+
+    /// The k of R_k for an enumeration or an exploration, or the length of a sequence for random
+    /// testing and ART, where the default is 100.
+    pub fn depth(self, depth: usize) -> Self {
+        Check { depth: Some(depth), ..self }
+    }
+
+    /// The most steps to spend on finding what matters in each shrunk failure. The default is
+    /// 10,000 for [`assert`](Check::assert), and none for [`run`](Check::run).
+    pub fn region_steps(self, steps: u64) -> Self {
+        Check { region_steps: Some(steps), ..self }
     }
 
     /// Acts like [`check`]. The `STATEWISE_*` environment variables override the settings.
@@ -194,70 +223,89 @@ impl<M: Machine + 'static> Check<M> {
             timeout: self.timeout.or(other.timeout),
             design: self.design.or(other.design),
             strategy: self.strategy.or(other.strategy),
+            depth: self.depth.or(other.depth),
+            region_steps: self.region_steps.or(other.region_steps),
             ..self
         }
     }
 
-    fn search(&self, shelf: Option<Shelf>, scenarios: Vec<Scenario>) -> (Outcome, Arc<TestHost>) {
-        let strategy = self.strategy.unwrap_or(Strategy::Search);
-        let (steps, time) = match (self.steps, self.time) {
-            (None, None) if strategy == Strategy::Search => {
-                (Some(DEFAULT_STEPS), Some(DEFAULT_TIME))
-            }
-            given => given,
+    /// A strategy that has an end of its own gets no budget by default, or only one of time.
+    fn settings(&self) -> Settings {
+        let (steps, time) = match (self.steps, self.time, self.strategy) {
+            (None, None, Some(Strategy::Enumerate)) => (None, Some(DEFAULT_TIME)),
+            (None, None, Some(Strategy::Sarte(sarte))) if sarte.sequences.is_some() => (None, None),
+            #[cfg(feature = "design")]
+            (None, None, Some(Strategy::Suite { .. })) => (None, None),
+            (None, None, _) => (Some(DEFAULT_STEPS), Some(DEFAULT_TIME)),
+            (steps, time, _) => (steps, time),
         };
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-        let shrink_time = time.map(|time| time.max(LEAST_SHRINK_TIME));
-        let settings = Settings {
-            seed,
+        Settings {
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
             steps,
             time,
-            shrink_time,
-            side_failures: shelf.is_some(),
-            scenarios,
+            shrink_time: time.map(|time| time.max(LEAST_SHRINK_TIME)),
+            depth: self.depth,
             ..Settings::default()
-        };
-        let host = Arc::new(TestHost {
-            start: Instant::now(),
-            shelf,
-            steps: AtomicU64::new(0),
-            drafts: Mutex::default(),
-        });
-        let (shared, timeout) = (host.clone(), self.timeout.unwrap_or(DEFAULT_TIMEOUT));
-        let design = self.design.clone();
-        let searched = supervise(timeout, move |watch| {
-            let suite = match strategy {
-                Strategy::Search => Ok(None),
-                #[cfg(feature = "design")]
-                Strategy::Suite { method, extra_states } => {
-                    signature::<M>().and_then(|signature| {
-                        let options =
-                            statewise_model::Options { method, extra_states, ..Default::default() };
-                        crate::design::suite::<M>(design.as_deref(), &signature, &options).map(Some)
-                    })
-                }
-            };
-            let settings = match suite {
-                Ok(suite) => Settings { suite, ..settings },
-                Err(error) => return Outcome::empty(seed, Ending::Broken(error, Vec::new())),
-            };
-            statewise_engine::test(
-                |_| {
-                    let signature = signature::<M>()?;
-                    #[cfg(feature = "design")]
-                    let design = design
-                        .as_ref()
-                        .map(|path| crate::design::load::<M>(path, &signature))
-                        .transpose()?
-                        .map(|design| Box::new(design) as _);
-                    #[cfg(not(feature = "design"))]
-                    let design = design.as_ref().and(None);
-                    Ok(Subject::<M>::new(signature, design, watch))
-                },
-                &settings,
-                &*shared,
-            )
-        });
+        }
+    }
+
+    /// Does `work` on a thread of its own. If the machine hangs there, returns the steps up to that.
+    fn supervised<T: Send + 'static>(
+        &self,
+        host: &Arc<TestHost>,
+        work: impl FnOnce(Builder<M>, &dyn Host) -> T + Send + 'static,
+    ) -> Result<T, Option<Trail>> {
+        let (host, design) = (host.clone(), self.design.clone());
+        supervise(self.timeout.unwrap_or(DEFAULT_TIMEOUT), move |watch| {
+            work(Builder { design: design.as_deref(), watch, machine: PhantomData }, &*host)
+        })
+    }
+
+    /// Does `work` that has an end of its own, and panics if it cannot be done.
+    #[cfg(feature = "explore")]
+    #[track_caller]
+    pub(crate) fn work<T: Send + 'static>(
+        self,
+        work: impl FnOnce(Builder<M>, &Settings, &dyn Host) -> Result<T, String> + Send + 'static,
+    ) -> T {
+        let check =
+            Check { strategy: Some(Strategy::Enumerate), ..self.or(Check::from_environment()) };
+        let settings = check.settings();
+        match check
+            .supervised(&TestHost::new(None), move |builder, host| work(builder, &settings, host))
+        {
+            Ok(Ok(done)) => done,
+            Ok(Err(error)) => panic!(
+                "{}",
+                report::complaint::<M>(&Outcome::empty(0, Ending::Broken(error, Vec::new())), &[])
+            ),
+            Err(trail) => {
+                let steps = M::signature().steps(&trail.unwrap_or_default());
+                panic!(
+                    "{} hangs after these steps: {}",
+                    report::short_name::<M>(),
+                    steps.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+                )
+            }
+        }
+    }
+
+    fn search(&self, shelf: Option<Shelf>, scenarios: Vec<Scenario>) -> (Outcome, Arc<TestHost>) {
+        let region_steps =
+            self.region_steps.unwrap_or(if shelf.is_some() { DEFAULT_REGION_STEPS } else { 0 });
+        let settings =
+            Settings { side_failures: shelf.is_some(), scenarios, region_steps, ..self.settings() };
+        let (seed, strategy, host) = (settings.seed, self.strategy, TestHost::new(shelf));
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let searched =
+            self.supervised(&host, move |builder, host| match builder.strategy(strategy) {
+                Ok(strategy) => statewise_engine::test(
+                    |_| builder.subject(),
+                    &Settings { strategy, ..settings },
+                    host,
+                ),
+                Err(error) => Outcome::empty(seed, Ending::Broken(error, Vec::new())),
+            });
         let outcome = searched.unwrap_or_else(|trail| {
             let mut outcome = Outcome::empty(seed, Ending::Failure);
             outcome.steps = host.steps.load(Relaxed);
@@ -287,17 +335,4 @@ fn variable<T>(name: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Opt
     let text = std::env::var(name).ok().filter(|text| !text.is_empty())?;
     let Some(value) = parse(text.trim()) else { panic!("{name} must be {kind}, and is {text:?}") };
     Some(value)
-}
-
-fn signature<M: Machine>() -> Result<Signature, String> {
-    let signature = std::panic::catch_unwind(M::signature).map_err(|payload| {
-        match panics::blame_test("a `#[from]` or a weight", payload) {
-            Stop::Broken(reason) => reason,
-            other => format!("{other:?}"),
-        }
-    })?;
-    match signature.operations.iter().find(|op| !(0.0..f64::INFINITY).contains(&op.weight)) {
-        Some(op) => Err(format!("the weight of `{}` must be a number, 0 or more", op.name)),
-        None => Ok(signature),
-    }
 }

@@ -57,6 +57,18 @@ impl Follower for Design {
         Design::label(self)
     }
 
+    fn fingerprint(&self) -> u64 {
+        self.oracle().fingerprint()
+    }
+
+    fn state_names(&self) -> Vec<String> {
+        self.oracle().state_names()
+    }
+
+    fn is_in(&self, state: &str) -> bool {
+        self.oracle().is_in(state)
+    }
+
     fn save(&self) -> Box<dyn Any> {
         Box::new(Design::save(self))
     }

@@ -1,9 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod builder;
 mod check;
 #[cfg(feature = "design")]
 mod design;
 mod draw;
+#[cfg(feature = "explore")]
+mod explore;
 pub mod generate;
 mod machine;
 #[allow(missing_docs, reason = "only the macros use most of it")]
@@ -25,18 +28,21 @@ pub use machine::{Machine, Phase, Predicate};
 pub use offer::nth;
 pub use runtime::Runtime;
 pub use statewise_engine::{
-    Confirmation, Coverage, Ending, Failure, Fault, Outcome, Step, Usage, Verdict,
+    Confirmation, Coverage, Ending, Failure, Fault, Outcome, Region, Sarte, Setting, Step, Usage,
+    Verdict,
 };
 pub use statewise_macros::{Draw, machine};
 #[cfg(feature = "design")]
 pub use statewise_model::Method;
 pub use strategy::Strategy;
+#[cfg(feature = "explore")]
+pub use {explore::Exploration, statewise_engine::Extent};
 
 /// What an implementation of [`Machine`] or [`Draw`](trait@Draw) by hand is made of.
 pub mod parts {
     pub use statewise_engine::{
-        Alphabet, Argument, Domain, Language, MeasureKind, Operation, Parameter, Rng, Signature,
-        Value,
+        Alphabet, Argument, Domain, Effect, Language, MeasureKind, Operation, Parameter, Rng,
+        Signature, Value,
     };
 }
 

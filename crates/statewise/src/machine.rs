@@ -80,6 +80,11 @@ pub trait Machine: Sized {
         Vec::new()
     }
 
+    /// Identifies the state exactly, if that can be done.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
     /// Ends a sequence.
     fn finish(self, _runtime: &Runtime) -> Result<(), Box<Fault>> {
         Ok(())

@@ -10,6 +10,9 @@ use std::time::Duration;
 /// Equal steps become a loop from this many on.
 const SHORTEST_LOOP: usize = 3;
 
+const ASSUMPTION: &str =
+    "if the machine is deterministic and its fingerprint, if any, leaves nothing out";
+
 const LIKELY_CAUSES: &str = "\
 The machine did not behave the same way twice. Likely causes:
   - It keeps state in a static or a file that outlives a sequence.
@@ -133,7 +136,10 @@ fn failure(name: &str, failure: &Failure) -> Vec<String> {
                 "{name} fails after {length}{}:",
                 if whole { "" } else { ", which are not fully shrunk" }
             );
-            vec![heading, indented(&failure.script), message]
+            [heading, indented(&failure.script), message]
+                .into_iter()
+                .chain(failure.findings())
+                .collect()
         }
         Confirmation::Differed(answer) => {
             let heading = format!(
@@ -158,10 +164,14 @@ pub(crate) fn complaint<M>(outcome: &Outcome, files: &[Option<PathBuf>]) -> Stri
             blocks.push(format!("The test of {name} has a mistake of its own: {error}"));
             blocks.extend((!steps.is_empty()).then(|| format!("The steps that led there:\n{}", listed(steps))));
         }
-        Ending::CutShort if blocks.is_empty() => blocks.push(format!("Not every test of the suite of {name} ran to its end, so it establishes nothing.")),
+        Ending::CutShort if blocks.is_empty() => blocks.push(format!("Not every test of {name} ran to its end, so this establishes nothing.")),
         Ending::NothingRan => blocks.push(format!("Nothing was tested: no operation of {name} could run. Look at each `when` and `#[from]`, and at the budget.")),
         _ => {}
     }
+    let settings: Vec<_> = outcome.settings.iter().map(ToString::to_string).collect();
+    blocks.extend(
+        (!settings.is_empty()).then(|| format!("By setting:\n{}", indented(&settings.join("\n")))),
+    );
     let mut lines = Vec::new();
     for (index, file) in
         files.iter().enumerate().filter_map(|(index, file)| Some((index, file.as_ref()?.display())))
@@ -205,8 +215,14 @@ pub(crate) fn remarks<M>(outcome: &Outcome) -> String {
         })
     });
     let claim = match &outcome.ending {
-        Ending::Suite(claim) => Some(claim.clone()),
-        _ => None,
+        Ending::Suite(claim) | Ending::Finished(claim) if outcome.established.is_none() => {
+            Some(claim.clone())
+        }
+        Ending::Exhausted(states) => Some(format!(
+            "every input was tried in each of the {}, {ASSUMPTION}",
+            counted(*states as u64, "reachable state")
+        )),
+        _ => outcome.established.as_ref().map(|claim| format!("{claim}, {ASSUMPTION}")),
     };
     claim
         .into_iter()

@@ -15,6 +15,9 @@ pub(crate) trait Follower {
     ) -> Result<Option<Breach>, Stop>;
     fn state(&self) -> Option<String>;
     fn label(&self) -> i64;
+    fn fingerprint(&self) -> u64;
+    fn state_names(&self) -> Vec<String>;
+    fn is_in(&self, state: &str) -> bool;
     fn save(&self) -> Box<dyn Any>;
     fn restore(&mut self, saved: &dyn Any);
     fn coverage(&self) -> Coverage;
@@ -54,6 +57,33 @@ impl Representation {
     /// The design state, which a failure of the next step belongs to.
     pub(crate) fn design_state(&self) -> Option<String> {
         self.design.as_ref()?.state()
+    }
+
+    /// The design state, or else the predicates that hold.
+    pub(crate) fn name(&self) -> String {
+        let holding = self.predicates.iter().zip(&self.holding).filter(|(_, holds)| **holds);
+        self.design_state().unwrap_or_else(|| {
+            holding.map(|(predicate, _)| predicate.name).collect::<Vec<_>>().join(" and ")
+        })
+    }
+
+    /// Identifies the state of the design, if there is one.
+    pub(crate) fn fingerprint(&self) -> Option<u64> {
+        self.design.as_ref().map(|design| design.fingerprint())
+    }
+
+    pub(crate) fn state_names(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.design.iter().flat_map(|design| design.state_names()).collect();
+        names.retain(|name| self.predicates.iter().all(|predicate| predicate.name != name));
+        self.predicates.iter().map(|predicate| predicate.name.to_owned()).chain(names).collect()
+    }
+
+    pub(crate) fn is_in(&self, state: &str) -> bool {
+        match self.predicates.iter().position(|predicate| predicate.name == state) {
+            Some(predicate) => self.holding[predicate],
+            None => self.design.as_ref().is_some_and(|design| design.is_in(state)),
+        }
     }
 
     /// Sequences that should cover what the design still lacks.

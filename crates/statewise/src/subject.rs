@@ -5,10 +5,14 @@ use crate::representation::{self, Follower, Representation};
 use crate::watchdog::Watch;
 use crate::{Machine, Phase, Runtime, panics, report};
 use statewise_engine::{
-    Coverage, Domain, Fault, MeasureKind, Signature, Stop, System, Tally, Trail, Value, View,
+    Coverage, Domain, Effect, Fault, MeasureKind, Observation, Signature, Stop, System, Tally,
+    Trail, Value, View,
 };
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// The check that an operation leaves the setting as it was.
+const CHANGED: &str = "readonly";
 
 pub(crate) struct Subject<'a, M: Machine> {
     live: Live<M>,
@@ -17,6 +21,9 @@ pub(crate) struct Subject<'a, M: Machine> {
     init: usize,
     watch: &'a Watch,
     representation: Option<Representation>,
+    has_preferences: bool,
+    /// Whether a step needs nothing but the machine's own checks.
+    is_plain: bool,
     pub pastes_every_check: bool,
 }
 
@@ -92,6 +99,8 @@ impl<'a, M: Machine> Subject<'a, M> {
             Live { machine: None, runtime: Runtime::none(), view, checking: None, unchecked: 0 };
         Subject {
             live,
+            has_preferences: signature.has_preferences(),
+            is_plain: representation.is_none() && !signature.has_preferences(),
             init: signature.init.unwrap_or(usize::MAX),
             signature,
             watch,
@@ -115,8 +124,34 @@ impl<'a, M: Machine> Subject<'a, M> {
 
     #[inline(never)]
     fn step_and_represent(&mut self, trail: &Trail, tally: &mut Tally) -> Option<Box<Stop>> {
-        let result = self.step(trail, tally);
+        let keeps_setting = self.has_preferences
+            && self.signature.operations[trail.last().0].effect == Effect::Readonly;
+        let result = if keeps_setting {
+            self.step_in_setting(trail, tally)
+        } else {
+            self.step(trail, tally)
+        };
         self.represent(trail, result).err().map(Box::new)
+    }
+
+    fn step_in_setting(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+        let setting = self.own_fingerprint()?;
+        self.step(trail, tally)?;
+        if self.own_fingerprint()? == setting {
+            return Ok(());
+        }
+        let message = format!(
+            "`{}` sets no preference, but changed the fingerprint",
+            self.signature.operations[trail.last().0].name
+        );
+        Err(Fault { check: CHANGED.into(), message, ..Fault::default() }.into())
+    }
+
+    #[inline]
+    fn own_fingerprint(&self) -> Result<Option<u64>, Stop> {
+        let fingerprint = || self.live.runtime.within(|| self.live.machine.as_ref()?.fingerprint());
+        catch_unwind(AssertUnwindSafe(fingerprint))
+            .map_err(|payload| panics::blame_test("the `#[fingerprint]`", payload))
     }
 
     /// Checks the representation states after the last step of `trail`, or after a reset, went as `result` says.
@@ -231,12 +266,12 @@ impl<M: Machine> System for Subject<'_, M> {
     #[inline(always)]
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
         // A result that both arms pass through memory would cost a plain machine a fifth of its speed.
-        match self.representation {
-            Some(_) => match self.step_and_represent(trail, tally) {
+        match self.is_plain {
+            false => match self.step_and_represent(trail, tally) {
                 None => Ok(()),
                 Some(stop) => Err(*stop),
             },
-            None => self.step(trail, tally),
+            true => self.step(trail, tally),
         }
     }
 
@@ -252,6 +287,34 @@ impl<M: Machine> System for Subject<'_, M> {
     #[inline(always)]
     fn view(&self) -> &View {
         &self.live.view
+    }
+
+    #[inline]
+    fn fingerprint(&mut self) -> Result<Option<u64>, Stop> {
+        let own = self.own_fingerprint()?;
+        let design = self.representation.as_ref().and_then(Representation::fingerprint);
+        Ok(own.map(|own| design.map_or(own, |design| statewise_engine::hash_of(&(own, design)))))
+    }
+
+    fn observe(&mut self, _: &mut Tally) -> Result<Option<Observation>, Stop> {
+        let program = if self.signature.designed { self.own_fingerprint()? } else { None };
+        Ok(self.fingerprint()?.map(|whole| Observation { whole, program, is_exact: true }))
+    }
+
+    fn readings(&self) -> Vec<Value> {
+        self.live.runtime.within(|| self.live.machine.as_ref().map_or_else(Vec::new, M::readings))
+    }
+
+    fn design_state(&self) -> Option<String> {
+        self.representation.as_ref().map(Representation::name)
+    }
+
+    fn state_names(&self) -> Vec<String> {
+        self.representation.as_ref().map_or_else(Vec::new, Representation::state_names)
+    }
+
+    fn is_in(&self, state: &str) -> bool {
+        self.representation.as_ref().is_some_and(|representation| representation.is_in(state))
     }
 
     fn save(&mut self) -> Option<Copy<M>> {
@@ -292,7 +355,21 @@ impl<M: Machine> System for Subject<'_, M> {
         )
     }
 
-    fn script(&self, trail: &Trail, _: &Fault, drifts: bool) -> String {
+    fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String {
+        if fault.check == CHANGED {
+            let (op, args) = trail.last();
+            let fingerprint = "statewise::Machine::fingerprint(&machine)";
+            let before = report::script::<M>(
+                &self.signature,
+                &trail.prefix(trail.len() - 1),
+                Checks::After(&[]),
+                drifts,
+            );
+            let step = M::rust(Phase::Apply(op, args), drifts).join(" ");
+            return format!(
+                "{before}\nlet setting = {fingerprint};\n{step}\nassert_eq!({fingerprint}, setting);"
+            );
+        }
         match self.representation.as_ref().and_then(Representation::assertion) {
             Some(assertion) => format!(
                 "{}\n{assertion}",

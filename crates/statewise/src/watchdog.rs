@@ -73,7 +73,7 @@ impl Watch {
         // SAFETY: The tick was odd, so the worker is inside `guard`, whose shared borrow of the trail
         // it stored before that tick. It cannot leave without seeing `SEIZED` and waiting for
         // `copying`, since the user's code cannot unwind past `catch_unwind`.
-        Some(unsafe { &*self.trail.load(Relaxed) }.clone())
+        Some(unsafe { &*self.trail.load(Relaxed) }.whole())
     }
 }
 

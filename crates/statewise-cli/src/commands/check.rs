@@ -2,7 +2,7 @@ use crate::arguments::Check;
 use crate::driver::check_templates;
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, report, terminal};
-use statewise_engine::counted;
+use statewise_engine::{Effect, counted};
 use statewise_model::{Bound, Finding, ModelError, Relation, Source};
 use statewise_store::{CheckResult, Remark};
 
@@ -53,8 +53,11 @@ fn search(file: &ModelFile) -> Result<CheckResult, String> {
 fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String> {
     let mut kinship = statewise_model::compare(&child.model, &parent.model)?;
     let is_readonly = |file: &ModelFile, name: &str| {
-        let mut ops = file.model.ops.iter().zip(&file.program.ops);
-        ops.find(|(op, _)| op.name.value == name).map(|(_, sending)| sending.readonly)
+        file.model
+            .ops
+            .iter()
+            .find(|op| op.name.value == name)
+            .map(|op| op.effect == Effect::Readonly)
     };
     for name in parent.model.ops.iter().map(|op| &op.name) {
         if (is_readonly(parent, &name.value), is_readonly(child, &name.value))

@@ -2,6 +2,7 @@ use crate::arguments::{Draw, Picture};
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, draw, terminal};
 use clap::ValueEnum;
+use statewise_model::Chart;
 use std::path::Path;
 
 pub fn draw(arguments: &Draw) -> Result<Exit, String> {
@@ -11,19 +12,7 @@ pub fn draw(arguments: &Draw) -> Result<Exit, String> {
         return Err(format!("{} has no `states` and no `chart` to draw", file.name));
     }
     let output = arguments.output.as_deref();
-    let picture = match arguments.format.map_or_else(|| format_of(output), Ok)? {
-        Picture::Svg => draw::svg(chart).map_err(|reason| format!("{reason}; use --format dot"))?,
-        Picture::Mermaid => draw::mermaid(chart),
-        Picture::Dot => draw::dot(chart),
-    };
-    match output {
-        None => terminal::print(picture.trim_end()),
-        Some(path) => {
-            super::refuse_to_overwrite(&file, path)?;
-            std::fs::write(path, picture)
-                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-        }
-    }
+    write(chart, format_for(&file, arguments.format, output)?, output)?;
     for refusal in &chart.unsupported {
         let place = file
             .model
@@ -33,6 +22,30 @@ pub fn draw(arguments: &Draw) -> Result<Exit, String> {
         terminal::warn(&format!("{place}{}; the picture may leave it out", refusal.message()));
     }
     Ok(Exit::Passed)
+}
+
+pub fn write(chart: &Chart, format: Picture, output: Option<&Path>) -> Result<(), String> {
+    let picture = match format {
+        Picture::Svg => draw::svg(chart).map_err(|reason| format!("{reason}; use --format dot"))?,
+        Picture::Mermaid => draw::mermaid(chart),
+        Picture::Dot => draw::dot(chart),
+    };
+    match output {
+        Some(path) => std::fs::write(path, picture)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?,
+        None => terminal::print(picture.trim_end()),
+    }
+    Ok(())
+}
+
+/// The format of a picture that goes to `output`, if it may go there.
+pub fn format_for(
+    file: &ModelFile,
+    given: Option<Picture>,
+    output: Option<&Path>,
+) -> Result<Picture, String> {
+    output.map_or(Ok(()), |path| super::refuse_to_overwrite(file, path))?;
+    given.map_or_else(|| format_of(output), Ok)
 }
 
 fn format_of(output: Option<&Path>) -> Result<Picture, String> {

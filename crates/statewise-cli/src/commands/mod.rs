@@ -1,7 +1,9 @@
 //! The subcommands. Each returns its exit code, or the error that stopped it from starting.
 
 mod check;
+mod console;
 mod draw;
+mod explore;
 mod init;
 mod replay;
 mod suite;
@@ -9,6 +11,7 @@ mod test;
 
 pub use check::check;
 pub use draw::draw;
+pub use explore::explore;
 pub use init::init;
 pub use replay::replay;
 pub use suite::suite;
@@ -16,9 +19,11 @@ pub use test::test;
 
 use crate::arguments::Target;
 use crate::compare::Lineup;
+use crate::driver::Program;
 use crate::file::{Flags, ModelFile};
 use crate::{report, terminal};
-use statewise_engine::{Ending, Outcome, Scenario};
+use console::Console;
+use statewise_engine::{Ending, Outcome, Scenario, Verdict};
 use statewise_store::Shelf;
 
 /// The model of a command that runs a program, and the versions of that program.
@@ -64,4 +69,43 @@ fn complain_if_broken(outcome: &Outcome) {
         )),
         _ => {}
     }
+}
+
+/// How many jobs to run, where the user has `asked` for some number or none.
+fn jobs_for(lineup: &Lineup, asked: Option<u16>, notes: &mut Vec<String>) -> usize {
+    if lineup.program.url.is_none() {
+        return asked.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        );
+    }
+    notes.extend(
+        (asked > Some(1)).then(|| "`system.url` names one server, so there was one job".into()),
+    );
+    1
+}
+
+/// What `outcome` takes for granted. The run may also have relied on states that were `restored`.
+fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<String> {
+    if outcome.recalled == 0 && !restored && !matches!(outcome.ending, Ending::Exhausted(_)) {
+        return Vec::from_iter(
+            outcome.established.as_ref().map(|_| "the program is deterministic".into()),
+        );
+    }
+    let places = if program.database.is_some() {
+        "its folder and its database hold"
+    } else {
+        "its folder holds"
+    };
+    let mut assumptions = vec![format!(
+        "the program is deterministic, and {places} all of its state, in names, modes and contents (not in file times)"
+    )];
+    if !program.ignored.is_empty() || !program.ignored_columns.is_empty() {
+        let ignored =
+            if program.ignored_columns.is_empty() { "files" } else { "files and columns" };
+        assumptions.push(format!("the ignored {ignored} do not affect what the program does"));
+    } else if outcome.states == Some(1) && outcome.verdict() == Verdict::Passed {
+        outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
+    }
+    assumptions
 }

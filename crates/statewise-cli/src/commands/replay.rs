@@ -53,8 +53,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         .iter()
         .map(|failure| failure.scenario.as_ref().map(PathBuf::from))
         .collect();
-    let result =
-        RunResult { subject: file.name.clone(), outcome, jobs: 1, files, assumptions: Vec::new() };
+    let result = RunResult { files, ..RunResult::new(&file.name, outcome, 1) };
     if replay.target.json {
         terminal::print_json(&result.to_json());
     } else if scenarios.is_empty() {

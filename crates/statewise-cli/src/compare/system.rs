@@ -5,9 +5,10 @@ use super::follower::Follower;
 use super::laws::Hearing;
 use super::lineup::Lineup;
 use super::variation::Variation;
-use crate::driver::{ProgramSystem, Snapshot, Versions};
+use crate::driver::{ProgramSystem, Snapshot, Versions, explain};
 use statewise_engine::{
-    Coverage, Domain, Fault, Shortcuts, Signature, Stop, System, Tally, Trail, Value, View, hash_of,
+    Coverage, Domain, Fault, Observation, Shortcuts, Signature, Stop, System, Tally, Trail, Value,
+    View, hash_of,
 };
 use std::ops::Range;
 
@@ -49,11 +50,7 @@ impl<'a> Comparing<'a> {
                 view: None,
             })
         };
-        build().map_err(|stop| match stop {
-            Stop::Broken(error) => crate::driver::hide_passwords(&error),
-            Stop::Failed(fault) => fault.message,
-            Stop::Interrupted => "interrupted".into(),
-        })
+        build().map_err(explain)
     }
 
     pub fn subject(&self) -> &ProgramSystem<'a> {
@@ -159,6 +156,18 @@ impl System for Comparing<'_> {
 
     fn view(&self) -> &View {
         self.view.as_ref().unwrap_or_else(|| self.subject().view())
+    }
+
+    fn observe(&mut self, tally: &mut Tally) -> Result<Option<Observation>, Stop> {
+        self.subject_mut().observe(tally)
+    }
+
+    fn state_names(&self) -> Vec<String> {
+        self.subject().state_names()
+    }
+
+    fn is_in(&self, state: &str) -> bool {
+        self.subject().is_in(state)
     }
 
     fn save(&mut self) -> Option<Self::Snapshot> {

@@ -2,6 +2,7 @@
 
 mod dot;
 mod mermaid;
+mod observed;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -9,4 +10,5 @@ mod wording;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
+pub use observed::observed;
 pub use svg::svg;

@@ -29,6 +29,6 @@ pub use message::{Body, Json, Line, Request};
 pub use plan::check_templates;
 pub use program::{Command, Database, Halt, Law, LawStep, Program, Resident, Sending, Via};
 pub use site::Versions;
-pub use system::{ProgramSystem, Snapshot};
+pub use system::{ProgramSystem, Snapshot, explain};
 pub use transcript::quote;
 pub use tree::inside;

@@ -111,10 +111,7 @@ impl Filler<'_> {
 
     /// The step as `{op, args}`.
     pub fn step(&self) -> Value {
-        let step = self.op.map(|op| self.oracle.signature().step(op, self.args));
-        Value::map(
-            step.iter().flat_map(|step| [("op", (&step.op).into()), ("args", step.named_args())]),
-        )
+        self.op.map(|op| self.oracle.signature().step(op, self.args).to_value()).into()
     }
 
     /// Whether the last `results` of a law's sequences stand in its relation.

@@ -60,7 +60,6 @@ pub struct Sending {
     pub write: Option<(Template, Template)>,
     pub wait: Option<Template>,
     pub via: Option<Via>,
-    pub readonly: bool,
     /// Whether the old version of an upgrade lacks it.
     pub is_new: bool,
 }

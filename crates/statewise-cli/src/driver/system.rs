@@ -6,8 +6,8 @@ use super::state::State;
 use super::storage::Storage;
 use super::transcript;
 use statewise_engine::{
-    Coverage, Domain, Fault, MeasureKind, Shortcuts, Signature, Stop, System, Tally, Trail, Value,
-    View, hash_of,
+    Coverage, Domain, Effect, Fault, MeasureKind, Observation, Shortcuts, Signature, Stop, System,
+    Tally, Trail, Value, View, hash_of,
 };
 use statewise_model::{Model, ModelError, Oracle, Output, Vars};
 use std::ops::Range;
@@ -27,6 +27,7 @@ pub struct ProgramSystem<'a> {
     /// The rows that each step changed, if no shortcuts are allowed.
     changes: Vec<Vec<String>>,
     view: View,
+    observation: Option<Observation>,
 }
 
 pub type Snapshot = (Saved, Vars);
@@ -60,26 +61,37 @@ fn send(
     Ok((sent, verdict))
 }
 
-fn check_readonly(site: &Site, oracle: &Oracle, op: usize, sent: &Sent) -> Result<(), Stop> {
-    let after = &sent.known.after;
-    let changed = |before: &&Rc<State>| {
-        site.program().ops[op].readonly && before.fingerprint() != after.fingerprint()
-    };
-    let Some(before) = sent.before.as_ref().filter(changed) else { return Ok(()) };
-    let (files, rows) =
-        (before.tree.changes(&after.tree, site.storage.filter()), before.changed_rows(after));
-    let what = if rows.is_empty() { "folder" } else { "database" };
-    Err(Fault {
+fn is_readonly(oracle: &Oracle, op: usize) -> bool {
+    oracle.signature().operations[op].effect == Effect::Readonly
+}
+
+/// The fault of an operation that was to change nothing.
+fn changed(oracle: &Oracle, op: usize, what: &str, changes: Vec<String>) -> Stop {
+    let claim =
+        if oracle.signature().has_preferences() { "sets no preference" } else { "is readonly" };
+    Fault {
         check: "readonly".into(),
         message: format!(
-            "`{}` is readonly, but changed the {what}",
+            "`{}` {claim}, but changed the {what}",
             oracle.signature().operations[op].name
         ),
         expected: Some("no change, except to what `system.ignore` names".into()),
-        actual: Some([files, rows].concat().join("\n")),
+        actual: Some(changes.join("\n")),
         state: None,
     }
-    .into())
+    .into()
+}
+
+fn check_readonly(site: &Site, oracle: &Oracle, op: usize, sent: &Sent) -> Result<(), Stop> {
+    let after = &sent.known.after;
+    let is_changed = |before: &&Rc<State>| {
+        is_readonly(oracle, op) && before.fingerprint() != after.fingerprint()
+    };
+    let Some(before) = sent.before.as_ref().filter(is_changed) else { return Ok(()) };
+    let (files, rows) =
+        (before.tree.changes(&after.tree, site.storage.filter()), before.changed_rows(after));
+    let what = if rows.is_empty() { "folder" } else { "database" };
+    Err(changed(oracle, op, what, [files, rows].concat()))
 }
 
 /// Runs a readonly operation apart from the sequence, or says why `op` is none.
@@ -90,8 +102,7 @@ fn probe(
     args: &[Value],
     tally: &mut Tally,
 ) -> Result<Result<Rc<Output>, String>, Stop> {
-    let sending = &site.program().ops[op];
-    if !sending.readonly || !sending.is_answered() {
+    if !is_readonly(oracle, op) || !site.program().ops[op].is_answered() {
         return Ok(Err(format!(
             "`{}` must be `readonly` to be a probe",
             oracle.signature().operations[op].name
@@ -101,6 +112,15 @@ fn probe(
     let verdict = verdict.and_then(|()| check_readonly(site, oracle, op, &sent));
     site.settle(&sent, verdict.is_err())?;
     verdict.map(|()| Ok(sent.known.output.clone()))
+}
+
+/// Why a program could not be set up.
+pub fn explain(stop: Stop) -> String {
+    match stop {
+        Stop::Broken(error) => super::hide_passwords(&error),
+        Stop::Failed(fault) => fault.message,
+        Stop::Interrupted => "interrupted".into(),
+    }
 }
 
 impl<'a> ProgramSystem<'a> {
@@ -120,6 +140,7 @@ impl<'a> ProgramSystem<'a> {
             began,
             changes: Vec::new(),
             view: View::default(),
+            observation: None,
         })
     }
 
@@ -171,7 +192,7 @@ impl<'a> ProgramSystem<'a> {
     /// All that can be seen of the state. A program with memory is asked, through its readonly operations.
     pub fn describe_state(&mut self, tally: &mut Tally) -> Result<Value, Stop> {
         let (ignore, mut outputs) = (&self.oracle.model().ignore, Vec::new());
-        for op in self.readings() {
+        for op in self.readers() {
             if self.oracle.enabled(op)?
                 && let Ok(output) = probe(&mut self.site, &self.oracle, op, &[], tally)?
             {
@@ -192,9 +213,10 @@ impl<'a> ProgramSystem<'a> {
         Ok(Value::map(parts.filter(|(_, part)| part.nested_count() > 0)))
     }
 
-    fn readings(&self) -> Vec<usize> {
+    fn readers(&self) -> Vec<usize> {
         let (program, operations) = (self.program(), &self.oracle.signature().operations);
-        let reads = |op: &usize| program.ops[*op].readonly && operations[*op].parameters.is_empty();
+        let reads =
+            |op: &usize| is_readonly(&self.oracle, *op) && operations[*op].parameters.is_empty();
         (0..operations.len()).filter(|op| program.has_memory() && reads(op)).collect()
     }
 
@@ -217,6 +239,11 @@ impl<'a> ProgramSystem<'a> {
         tally: &mut Tally,
     ) -> Result<(), Stop> {
         self.last = None;
+        // A setting that a program holds in memory shows only in what is observed.
+        let is_watched = is_readonly(&self.oracle, op)
+            && self.program().has_memory()
+            && self.oracle.signature().has_preferences();
+        let setting = if is_watched { self.oracle.seen() } else { Vec::new() };
         self.oracle.begin(op, args)?;
         let (sent, verdict) = send(&mut self.site, &self.oracle, op, args, tally)?;
         let mut prober =
@@ -225,7 +252,21 @@ impl<'a> ProgramSystem<'a> {
             .and_then(|()| {
                 self.oracle.judge(op, args, sent.known.output.clone(), whole_state, &mut prober)
             })
-            .and_then(|()| check_readonly(&self.site, &self.oracle, op, &sent));
+            .and_then(|()| check_readonly(&self.site, &self.oracle, op, &sent))
+            .and_then(|()| {
+                let seen = setting
+                    .iter()
+                    .zip(if is_watched { self.oracle.seen() } else { Vec::new() })
+                    .filter(|(before, after)| *before != after);
+                let changes: Vec<_> = seen
+                    .map(|((name, before), (_, after))| format!("seen.{name}: {before} → {after}"))
+                    .collect();
+                if changes.is_empty() {
+                    Ok(())
+                } else {
+                    Err(changed(&self.oracle, op, "state", changes))
+                }
+            });
         self.site.settle(&sent, verdict.is_err())?;
         self.last = Some(sent);
         verdict
@@ -292,6 +333,7 @@ impl<'a> ProgramSystem<'a> {
         let whole = program.snapshots && !program.has_memory() && state.tree.restorable;
         let seen = if program.has_memory() { self.oracle.seen() } else { Vec::new() };
         let is_hidden = program.has_memory() && seen.is_empty() && program.database.is_none();
+        self.observation = None;
         self.view = View {
             measures: self
                 .oracle
@@ -380,6 +422,42 @@ impl System for ProgramSystem<'_> {
 
     fn view(&self) -> &View {
         &self.view
+    }
+
+    fn observe(&mut self, tally: &mut Tally) -> Result<Option<Observation>, Stop> {
+        let View { fingerprint, program, .. } = self.view;
+        if let Some(whole) = fingerprint {
+            return Ok(Some(Observation { whole, program, is_exact: true }));
+        }
+        if self.observation.is_none() {
+            let described = self.describe_state(tally);
+            let state =
+                self.conclude(described.as_ref().map(drop).map_err(Stop::clone)).and(described)?;
+            let program =
+                (state.nested_count() > 0 || !self.program().has_memory()).then(|| hash_of(&state));
+            self.observation = Some(Observation {
+                whole: hash_of(&(program, self.oracle.fingerprint())),
+                program,
+                is_exact: false,
+            });
+        }
+        Ok(self.observation)
+    }
+
+    fn readings(&self) -> Vec<Value> {
+        self.oracle.readings().into_iter().map(|value| self.disclose(value)).collect()
+    }
+
+    fn design_state(&self) -> Option<String> {
+        self.oracle.design_state()
+    }
+
+    fn state_names(&self) -> Vec<String> {
+        self.oracle.state_names()
+    }
+
+    fn is_in(&self, state: &str) -> bool {
+        self.oracle.is_in(state)
     }
 
     fn save(&mut self) -> Option<Snapshot> {

@@ -6,6 +6,7 @@ use super::model::{each, operation};
 use super::node::{Data, Node};
 use super::program::Reader;
 use crate::driver::{Json, Law, LawStep, Program, Sending, Via};
+use statewise_engine::Effect;
 use statewise_model::{Located, ModelError, Name, Op, Template};
 
 const FORM: &str = "a law is two sequences, as in `undo: [[add, remove_last], []]`, or a map with `left` and `right`";
@@ -49,11 +50,11 @@ impl Reader<'_> {
         let expect =
             expect.map(|expect| expect.expr(self.source).map(Template::hole)).transpose()?;
 
-        let is_reading = |(op, sending): (&Op, &Sending)| sending.readonly && op.args.is_empty();
+        let is_reading = |op: &Op| op.effect == Effect::Readonly && op.args.is_empty();
         let is_visible = !program.has_memory()
             || program.database.is_some()
             || !self.model.observe.is_empty()
-            || self.model.ops.iter().zip(&program.ops).any(is_reading);
+            || self.model.ops.iter().any(is_reading);
         if sequences.iter().all(Vec::is_empty) {
             return Err(node.error("both sequences are empty, so this law cannot fail"));
         } else if expect.is_none() && !is_visible {

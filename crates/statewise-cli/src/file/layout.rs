@@ -72,6 +72,7 @@ pub struct Op {
     pub output: Node,
     pub expect: Node,
     pub readonly: Node,
+    pub preference: Node,
 }
 
 impl Layout {

@@ -3,7 +3,7 @@
 use super::kinds;
 use super::layout::{self, Layout};
 use super::node::{Data, Entries, Field, Node};
-use statewise_engine::{Argument, Preload, Step, Value};
+use statewise_engine::{Argument, Effect, Preload, Step, Value};
 use statewise_model::{
     Chart, Expr, Function, Ignore, Located, Model, ModelError, Name, Op, Source, suggest,
 };
@@ -45,6 +45,13 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
         chart,
         ..Model::new(source.clone())
     };
+    if model.ops.iter().any(|op| op.effect == Effect::Preference) {
+        for (op, (_, written)) in model.ops.iter_mut().zip(layout.ops(&layout::Op::default())) {
+            if op.effect == Effect::Any && op.weight > 0.0 && written.write.given().is_none() {
+                op.effect = Effect::Readonly;
+            }
+        }
+    }
     if model.ops.is_empty() {
         model.ops = model.chart.inputs(model.behaviour()).into_iter().map(Op::new).collect();
     }
@@ -166,6 +173,21 @@ fn read_op(name: &Name, op: &layout::Op, source: &Source) -> Result<Op, ModelErr
     Ok(Op {
         name: name.clone(),
         weight: weight(&op.weight)?,
+        effect: match (op.readonly.flag(false)?, op.preference.flag(false)?) {
+            (true, true) => {
+                return Err(op
+                    .readonly
+                    .error("an operation that sets a preference cannot be readonly"));
+            }
+            (true, _) if op.write.given().is_some() => {
+                return Err(op.readonly.error(
+                    "an operation with `write` changes the folder itself, and cannot be readonly",
+                ));
+            }
+            (true, _) => Effect::Readonly,
+            (_, true) => Effect::Preference,
+            _ => Effect::Any,
+        },
         args: each(&op.args.0, |node| kinds::read(node, source))?,
         when: optional(&op.when)?,
         before: optional(&op.before)?,

@@ -191,7 +191,6 @@ impl Reader<'_> {
             write,
             wait: op.wait.given().map(|node| self.template(node)).transpose()?,
             via: self.via(op, model, system)?,
-            readonly: op.readonly.flag(false)?,
             is_new: op.new.flag(false)?,
         };
         if let Some(check) =
@@ -201,11 +200,6 @@ impl Reader<'_> {
             return Err(check
                 .error("this operation runs no program, so there is nothing to check")
                 .hints(hint));
-        }
-        if sending.write.is_some() && sending.readonly {
-            return Err(op.readonly.error(
-                "an operation with `write` changes the folder itself, and cannot be readonly",
-            ));
         }
         Ok(sending)
     }

@@ -4,7 +4,6 @@
 mod aim;
 mod archive;
 mod climb;
-mod course;
 mod draw;
 mod effects;
 mod mood;
@@ -16,14 +15,15 @@ mod wander;
 
 pub(crate) use archive::{Witness, Witnesses, cell_of};
 
-pub(crate) use course::Course;
-pub use course::Suite;
 pub use preload::Preload;
+pub(crate) use walk::{Go, Walk};
 
 use crate::pace::Pace;
+use crate::reach::{Identity, Reach};
 use crate::runner::{Found, Runner};
+use crate::strategy::Tester;
 use crate::{Ending, Rng, Signature, Stop, System, Tally, Trail};
-use walk::{Halt, Walk};
+use walk::Halt;
 
 /// No sequence grows past this, which bounds memory however long the run.
 const LONGEST: usize = 1 << 15;
@@ -61,7 +61,7 @@ pub(crate) struct Search<S: System> {
     archive: archive::Archive<S>,
     wander: wander::Wander,
     climb: climb::Climb,
-    sweep: Option<sweep::Sweep<S>>,
+    sweep: Option<Reach<S>>,
     /// Those not yet followed, the next one last. They are `None` until they have been asked for.
     leads: Option<Vec<Trail>>,
     start: Option<std::rc::Rc<preload::Start<S>>>,
@@ -69,7 +69,8 @@ pub(crate) struct Search<S: System> {
     wants_start: bool,
     /// The effort spent in each lane, divided by its share.
     spent: [u64; LANES.len()],
-    has_run_a_step: bool,
+    /// Whether any operation but the constructor has been tested.
+    pub has_run_a_step: bool,
     /// How many of the latest episodes took no step.
     barren: usize,
     designed: bool,
@@ -87,7 +88,9 @@ impl<S: System> Search<S> {
             wander: wander::Wander::default(),
             survey: effects::Survey::default(),
             climb: climb::Climb::new(signature),
-            sweep: sweeps.then(sweep::Sweep::default),
+            sweep: (sweeps && signature.init.is_none()).then(|| {
+                Reach::new(signature, signature.searched().collect(), Identity::InView, None, None)
+            }),
             leads: (!(sweeps && signature.designed)).then(Vec::new),
             start: None,
             wants_start: true,
@@ -98,61 +101,70 @@ impl<S: System> Search<S> {
         }
     }
 
-    /// Whether any operation but the constructor has been tested.
-    pub(crate) fn has_run_a_step(&self) -> bool {
-        self.has_run_a_step
-    }
-
     /// The shortest known way to each cell.
     pub(crate) fn witnesses(&self) -> Witnesses {
         self.archive.witnesses()
     }
 
-    /// Searches until a sequence fails or the search must end.
+    /// Searches, or lets `tester` do so, until a sequence fails or the run must end.
     pub(crate) fn next_failure(
         &mut self,
         runner: &mut Runner<S>,
         pace: &mut Pace,
+        mut tester: Option<&mut (dyn Tester<S> + '_)>,
     ) -> Result<Result<Found, Ending>, Stop> {
-        loop {
-            if pace.is_saturated(&runner.tally) || self.barren > MOST_BARREN_EPISODES {
+        let halt = loop {
+            let has_an_end = tester.as_ref().is_some_and(|tester| tester.has_an_end());
+            if !has_an_end
+                && (pace.is_saturated(&runner.tally) || self.barren > MOST_BARREN_EPISODES)
+            {
                 return Ok(Err(Ending::Saturated));
             }
-            for witness in pace.inbox.drain(..) {
-                self.archive.adopt(witness);
-            }
-            let lane = self.next_lane(runner.tally.effort);
-            self.effects.routine = match &self.survey.climbable[..] {
-                [only] if self.survey.slippery == 0 && runner.tally.steps > ROUTINE_STEPS => *only,
-                _ => usize::MAX,
+            let taken = runner.tally.steps + runner.tally.recalled;
+            let result = match &mut tester {
+                Some(tester) => tester.advance(&mut Walk { search: self, runner, pace }),
+                None => self.episode(runner, pace),
             };
-            let share = self.share(lane);
-            let (before, taken) = (runner.tally.effort, runner.tally.steps + runner.tally.recalled);
-            let mut walk = Walk { search: self, runner, pace };
-            let result = match lane {
-                Lane::Wander => walk.wander(),
-                Lane::Climb => walk.climb(),
-                Lane::Revisit => walk.revisit(),
-                Lane::Sweep => walk.sweep(),
-                Lane::Aim => walk.aim_at_design(),
-            };
-            let result = result.and_then(|()| walk.finish());
             self.barren = if runner.tally.steps + runner.tally.recalled == taken {
                 self.barren + 1
             } else {
                 0
             };
-            self.archive.close_episode(&runner.trail, pace.is_shared().then_some(&mut pace.outbox));
-            self.spent[lane as usize] += charge(runner.tally.effort - before, share);
-            let Err(halt) = result else { continue };
-            return match *halt {
-                Halt::Over(ending) => Ok(Err(ending)),
-                Halt::Stopped { stop: Stop::Failed(fault), at_end } => {
-                    Ok(Ok(runner.found(*fault, at_end)))
-                }
-                Halt::Stopped { stop, .. } => Err(stop),
-            };
+            if let Err(halt) = result {
+                break halt;
+            }
+        };
+        match *halt {
+            Halt::Over(ending) => Ok(Err(ending)),
+            Halt::Stopped { stop: Stop::Failed(fault), at_end } => {
+                Ok(Ok(runner.found(*fault, at_end)))
+            }
+            Halt::Stopped { stop, .. } => Err(stop),
         }
+    }
+
+    fn episode(&mut self, runner: &mut Runner<S>, pace: &mut Pace) -> Go<()> {
+        for witness in pace.inbox.drain(..) {
+            self.archive.adopt(witness);
+        }
+        let lane = self.next_lane(runner.tally.effort);
+        self.effects.routine = match &self.survey.climbable[..] {
+            [only] if self.survey.slippery == 0 && runner.tally.steps > ROUTINE_STEPS => *only,
+            _ => usize::MAX,
+        };
+        let (share, before) = (self.share(lane), runner.tally.effort);
+        let mut walk = Walk { search: self, runner, pace };
+        let result = match lane {
+            Lane::Wander => walk.wander(),
+            Lane::Climb => walk.climb(),
+            Lane::Revisit => walk.revisit(),
+            Lane::Sweep => walk.sweep(),
+            Lane::Aim => walk.aim_at_design(),
+        };
+        let result = result.and_then(|()| walk.finish());
+        self.archive.close_episode(&runner.trail, pace.is_shared().then_some(&mut pace.outbox));
+        self.spent[lane as usize] += charge(runner.tally.effort - before, share);
+        result
     }
 
     /// Whether a design's guards may be too narrow for chance to get past.

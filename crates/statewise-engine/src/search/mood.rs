@@ -22,8 +22,7 @@ const HEAVIEST: f64 = 1024.0;
 impl Mood {
     pub(super) fn new(signature: &Signature) -> Mood {
         let weight = |op: usize| signature.operations[op].weight;
-        let searched = |op: &usize| weight(*op) > 0.0 && signature.init != Some(*op);
-        let ops: Box<[usize]> = (0..signature.operations.len()).filter(searched).collect();
+        let ops: Box<[usize]> = signature.searched().collect();
         let heaviest = ops.iter().map(|op| weight(*op)).fold(0.0, f64::max);
         let base =
             ops.iter().map(|op| (weight(*op) / heaviest * HEAVIEST).ceil() as usize).collect();

@@ -2,11 +2,11 @@
 
 use super::archive::Witness;
 use super::draw::Temper;
-use super::preload::Start;
 use super::{LONGEST, Search};
 use crate::pace::Pace;
+use crate::reach::Path;
 use crate::runner::{Runner, Saved};
-use crate::{Domain, Ending, Stop, System, Tally, Value};
+use crate::{Domain, Ending, Stop, System, Tally, Trail, Value};
 
 /// Earlier arguments can empty a later one's domain, so an operation gets several draws.
 const DRAWS_BEFORE_GIVING_UP: usize = 8;
@@ -15,12 +15,12 @@ const DRAWS_BEFORE_GIVING_UP: usize = 8;
 const DRAWS_OF_A_CONSTRUCTOR: usize = 100_000;
 
 /// Why an episode ends early. It is boxed so that the result of a step fits a register.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     Stopped { stop: Stop, at_end: bool },
     Over(Ending),
 }
 
-pub(super) type Go<T> = Result<T, Box<Halt>>;
+pub(crate) type Go<T> = Result<T, Box<Halt>>;
 
 impl From<Stop> for Box<Halt> {
     fn from(stop: Stop) -> Self {
@@ -34,7 +34,7 @@ impl From<Ending> for Box<Halt> {
     }
 }
 
-pub(super) struct Walk<'a, 'p, S: System> {
+pub(crate) struct Walk<'a, 'p, S: System> {
     pub search: &'a mut Search<S>,
     pub runner: &'a mut Runner<S>,
     pub pace: &'a mut Pace<'p>,
@@ -42,7 +42,7 @@ pub(super) struct Walk<'a, 'p, S: System> {
 
 impl<S: System> Walk<'_, '_, S> {
     #[inline(always)]
-    pub(super) fn keep_pace(&mut self) -> Go<()> {
+    pub(crate) fn keep_pace(&mut self) -> Go<()> {
         if self.runner.tally.effort < self.pace.due { Ok(()) } else { self.check_pace() }
     }
 
@@ -51,7 +51,7 @@ impl<S: System> Walk<'_, '_, S> {
     }
 
     /// Starts a sequence from reset, through the constructor and the pre-load if there are any.
-    pub(super) fn restart(&mut self) -> Go<()> {
+    pub(crate) fn restart(&mut self) -> Go<()> {
         self.keep_pace()?;
         if let Some(start) = self.start()? {
             return self.return_to(&start.witness, start.saved.as_ref()).map(drop);
@@ -75,30 +75,7 @@ impl<S: System> Walk<'_, '_, S> {
 
     /// Returns to the state that `witness` leads to, or as near as it still fits.
     pub(super) fn return_to(&mut self, witness: &Witness, saved: Option<&Saved<S>>) -> Go<bool> {
-        self.keep_pace()?;
-        let mut reached = true;
-        match saved.filter(|_| self.runner.trusts_snapshots) {
-            Some(saved) => self.runner.restore(saved, witness.trail.prefix(witness.len))?,
-            None => {
-                let start =
-                    self.search.start.clone().filter(|start| start.witness.len <= witness.len);
-                match start.as_deref().filter(|_| self.runner.trusts_snapshots) {
-                    Some(Start { witness, saved: Some(saved) }) => {
-                        self.runner.restore(saved, witness.trail.prefix(witness.len))?
-                    }
-                    _ => self.runner.reset()?,
-                }
-                for (op, args) in
-                    witness.trail.iter().take(witness.len).skip(self.runner.trail.len())
-                {
-                    self.keep_pace()?;
-                    if self.runner.play(op, args)?.is_err() {
-                        reached = false;
-                        break;
-                    }
-                }
-            }
-        }
+        let reached = self.go_along(&witness.trail, witness.len, saved)?;
         if self.runner.awaits_init() {
             return self.restart().map(|()| false);
         }
@@ -107,13 +84,60 @@ impl<S: System> Walk<'_, '_, S> {
         Ok(reached)
     }
 
-    fn arrive(&mut self) {
+    /// Runs those `steps` that the trail lacks. Returns whether they all fit.
+    fn replay<'s>(&mut self, steps: impl Iterator<Item = (usize, &'s [Value])>) -> Go<bool> {
+        for (op, args) in steps.skip(self.runner.trail.len()) {
+            self.keep_pace()?;
+            if !self.runner.repeat(op, args)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns to the state that `witness` leads to, if it still does, and learns nothing from that.
+    pub(crate) fn go_to(&mut self, witness: &Trail, saved: Option<&Saved<S>>) -> Go<bool> {
+        self.go_along(witness, witness.len(), saved)
+    }
+
+    fn go_along(&mut self, trail: &Trail, length: usize, saved: Option<&Saved<S>>) -> Go<bool> {
+        self.keep_pace()?;
+        let start = self.search.start.clone().filter(|start| start.witness.len <= length);
+        let nearest = saved.map(|saved| (saved, length)).or_else(|| {
+            start.as_ref().and_then(|start| start.saved.as_ref().zip(Some(start.witness.len)))
+        });
+        match nearest.filter(|_| self.runner.trusts_snapshots) {
+            Some((saved, length)) => self.runner.restore(saved, trail.prefix(length))?,
+            None => self.runner.reset()?,
+        }
+        self.replay(trail.iter().take(length))
+    }
+
+    /// The same for a witness that is a `path`.
+    #[inline]
+    pub(crate) fn follow(&mut self, path: &Path, saved: Option<&Saved<S>>) -> Go<bool> {
+        if let Some(saved) = saved.filter(|_| self.runner.trusts_snapshots) {
+            return Ok(self.runner.restore_path(saved, path).map(|()| true)?);
+        }
+        self.keep_pace()?;
+        self.runner.reset()?;
+        self.replay(path.steps().into_iter().map(|(op, args)| (*op, &args[..])))
+    }
+
+    /// Runs `op` on the pending arguments, and learns nothing from it.
+    #[inline]
+    pub(crate) fn test(&mut self, op: usize) -> Go<()> {
+        self.search.has_run_a_step |= self.runner.signature.init != Some(op);
+        Ok(self.runner.apply(op)?)
+    }
+
+    pub(super) fn arrive(&mut self) {
         let measures = &self.runner.system.view().measures;
         self.search.effects.arrive(measures);
         self.search.archive.enter(measures, self.runner.trail.len());
     }
 
-    pub(super) fn finish(&mut self) -> Go<()> {
+    pub(crate) fn finish(&mut self) -> Go<()> {
         self.runner.finish().map_err(|stop| Box::new(Halt::Stopped { stop, at_end: true }))
     }
 

@@ -143,7 +143,13 @@ impl Machine<'_> {
                 .weight
                 .as_ref()
                 .map_or(quote!(1.0), |weight| quote_spanned!(weight.span()=> (#weight) as f64));
-            method.conditional(quote!(::statewise::parts::Operation { name: #name.into(), weight: #weight, parameters: ::std::vec![#(#parameters),*] }))
+            let has_preferences = self.methods.iter().any(|method| method.is_preference);
+            let effect = match method.role {
+                _ if method.is_preference => quote!(Preference),
+                Role::Op if has_preferences || method.mutability.is_none() => quote!(Readonly),
+                _ => quote!(Any),
+            };
+            method.conditional(quote!(::statewise::parts::Operation { name: #name.into(), weight: #weight, effect: ::statewise::parts::Effect::#effect, parameters: ::std::vec![#(#parameters),*] }))
         };
         let kind = |method: &Method| match &method.output {
             Type::ImplTrait(_) => {
@@ -154,10 +160,11 @@ impl Machine<'_> {
             }
         };
         let (operations, kinds) = (self.steps().map(operation), self.with(Role::Measure).map(kind));
+        let has_final_checks = self.finals().next().is_some();
         let has_init = self.steps().any(|method| method.role == Role::Init);
         quote! {
             fn signature() -> ::statewise::parts::Signature {
-                ::statewise::parts::Signature { operations: [#(#operations),*].into(), init: #has_init.then_some(0), designed: false, measures: [#(#kinds),*].into() }
+                ::statewise::parts::Signature { operations: [#(#operations),*].into(), init: #has_init.then_some(0), designed: false, has_final_checks: #has_final_checks, measures: [#(#kinds),*].into() }
             }
         }
     }
@@ -282,7 +289,13 @@ impl Machine<'_> {
             Role::State,
             &|Method { name, .. }| quote!(::core::convert::identity::<bool>(self.#name())),
         );
+        let fingerprint = self.with(Role::Fingerprint).map(|method| {
+            let name = &method.name;
+            let hash = quote_spanned!(method.output.span()=> ::statewise::__private::hash_of(&self.#name()));
+            method.conditional(quote!(fn fingerprint(&self) -> ::core::option::Option<u64> { ::core::option::Option::Some(#hash) }))
+        });
         quote! {
+            #(#fingerprint)*
             fn measure_names() -> ::std::vec::Vec<&'static str> { #names }
             fn readings(&self) -> ::std::vec::Vec<::statewise::parts::Value> { #readings }
             fn predicates() -> ::std::vec::Vec<::statewise::Predicate> { #predicates }

@@ -16,15 +16,17 @@ pub enum Role {
     Measure,
     Finally,
     State,
+    Fingerprint,
 }
 
-const ROLES: [(&str, Role); 6] = [
+const ROLES: [(&str, Role); 7] = [
     ("op", Role::Op),
     ("init", Role::Init),
     ("invariant", Role::Invariant),
     ("measure", Role::Measure),
     ("finally", Role::Finally),
     ("state", Role::State),
+    ("fingerprint", Role::Fingerprint),
 ];
 
 pub struct Method {
@@ -42,6 +44,7 @@ pub struct Method {
     pub output: Type,
     pub when: Option<Expr>,
     pub weight: Option<Expr>,
+    pub is_preference: bool,
     pub group: Option<String>,
     /// The design state that a predicate stands for.
     pub of: Option<String>,
@@ -119,6 +122,7 @@ impl Method {
             name: signature.ident,
             when: None,
             weight: None,
+            is_preference: false,
             group: None,
             of: None,
         };
@@ -154,8 +158,12 @@ impl Method {
                     match meta.path.to_token_stream().to_string().as_str() {
                         "when" => &mut self.when,
                         "weight" => &mut self.weight,
+                        "preference" => {
+                            self.is_preference = true;
+                            return Ok(());
+                        }
                         _ => return Err(meta.error(
-                            "the options of `#[op]` are `when = CONDITION` and `weight = NUMBER`",
+                            "the options of `#[op]` are `when = CONDITION`, `weight = NUMBER` and `preference`",
                         )),
                     };
                 match option.replace(meta.value()?.parse()?) {
@@ -179,7 +187,10 @@ fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()>
     match (role, borrowed) {
         (Role::Init, Some(_)) => return wrong_receiver("no `self`, and returns the new machine"),
         (Role::Op, None | Some(None)) => return wrong_receiver("`&mut self` or `&self`"),
-        (Role::Invariant | Role::Measure | Role::State, None | Some(None | Some(true))) => {
+        (
+            Role::Invariant | Role::Measure | Role::State | Role::Fingerprint,
+            None | Some(None | Some(true)),
+        ) => {
             return wrong_receiver("`&self`, as it must not disturb the state");
         }
         (Role::Finally, None) => return wrong_receiver("`self`, `&mut self` or `&self`"),
@@ -203,10 +214,13 @@ fn check_signature(signature: &Signature, label: &str, role: Role) -> Result<()>
         (Role::Measure, ReturnType::Default, _) => {
             Err(Error::new_spanned(&signature.ident, "a measure returns a number or a label"))
         }
-        (Role::Measure | Role::State, _, Some(token)) => Err(Error::new_spanned(
-            token,
-            "this cannot be async: keep what it reads in the machine",
+        (Role::Fingerprint, ReturnType::Default, _) => Err(Error::new_spanned(
+            &signature.ident,
+            "a fingerprint returns a value that implements `Hash`",
         )),
+        (Role::Measure | Role::State | Role::Fingerprint, _, Some(token)) => Err(
+            Error::new_spanned(token, "this cannot be async: keep what it reads in the machine"),
+        ),
         _ => Ok(()),
     }
 }

@@ -98,6 +98,22 @@ impl Machine<'_> {
                 "there can be only one `#[init]`: let an argument choose between the ways",
             ));
         }
+        if let Some(second) = self.with(Role::Fingerprint).nth(1) {
+            return Err(Error::new_spanned(
+                &second.name,
+                "there can be only one `#[fingerprint]`: return a tuple",
+            ));
+        }
+        if let Some(setter) = self
+            .methods
+            .iter()
+            .find(|method| method.is_preference && self.with(Role::Fingerprint).next().is_none())
+        {
+            return Err(Error::new_spanned(
+                &setter.name,
+                "settings are told apart by a `#[fingerprint]`, and this machine has none",
+            ));
+        }
         if let Some(second) = self.with(Role::Finally).filter(|method| method.consumes).nth(1) {
             return Err(Error::new_spanned(
                 &second.name,

@@ -221,6 +221,11 @@ impl Design {
         self.oracle.chart_label()
     }
 
+    /// What runs the chart.
+    pub fn oracle(&self) -> &Oracle {
+        &self.oracle
+    }
+
     /// The current state.
     pub fn save(&self) -> Vars {
         self.oracle.save()

@@ -8,7 +8,7 @@ use statewise_fsm::Edge;
 use std::collections::HashMap;
 
 fn is_bare_op(op: &Op) -> bool {
-    let Op { name: _, weight, args, when, before, status, action, output, expect } = op;
+    let Op { name: _, weight, effect: _, args, when, before, status, action, output, expect } = op;
     *weight > 0.0
         && args.is_empty()
         && status.is_empty()

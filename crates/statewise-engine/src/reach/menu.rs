@@ -1,0 +1,145 @@
+//! Lists the inputs of a state: all of them where they are few, and otherwise a fixed sample.
+
+use super::Input;
+use crate::runner::Runner;
+use crate::{Domain, Rng, Stop, System, Value, hash_of};
+use std::sync::Arc;
+
+/// The most inputs that one operation may have in one state.
+pub(crate) const MOST_INPUTS: usize = 1024;
+
+/// In a sample, a domain with more members than this gives a few, and an operation gives this many inputs.
+const SMALL_DOMAIN: usize = 4;
+const MOST_SAMPLED_INPUTS: usize = 32;
+
+pub(crate) struct Menu {
+    ops: Vec<usize>,
+    /// Without a seed, an operation with too many inputs gets none.
+    seed: Option<u64>,
+    /// The inputs of those whose domains are fixed, and whether they are all.
+    fixed: Vec<Option<(Vec<Arc<Input>>, bool)>>,
+    /// The operations whose inputs have been too many.
+    pub sampled: Vec<usize>,
+}
+
+/// The simplest member, one beside it, and a random one. Parameters of one name get the same.
+fn sample(domain: &Domain, name: &str, seed: u64) -> Vec<Value> {
+    let mut rng = Rng::new(seed, hash_of(name));
+    let mut members = vec![domain.simplest()];
+    members.extend(match (domain, &members[0]) {
+        (Domain::Int(_, max), Value::Int(simplest)) if simplest < max => {
+            Some(Value::Int(simplest + 1))
+        }
+        _ => None,
+    });
+    for _ in 0..SMALL_DOMAIN {
+        let member = domain.sample(&mut rng);
+        if members.len() < 3 && !members.contains(&member) {
+            members.push(member);
+        }
+    }
+    members
+}
+
+impl Menu {
+    pub(crate) fn new(ops: Vec<usize>, seed: Option<u64>) -> Menu {
+        Menu { fixed: vec![None; ops.len()], ops, seed, sampled: Vec::new() }
+    }
+
+    /// Adds the inputs that are enabled now.
+    pub(crate) fn list<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        inputs: &mut Vec<Arc<Input>>,
+    ) -> Result<(), Stop> {
+        for (op, fixed) in self.ops.iter().zip(&mut self.fixed) {
+            if !runner.enabled(*op)? {
+                continue;
+            }
+            let (rows, whole) = match fixed {
+                Some(known) => known,
+                None => &mut rows(runner, *op, self.seed)?,
+            };
+            if !*whole && !self.sampled.contains(op) {
+                self.sampled.push(*op);
+            }
+            for row in &*rows {
+                if runner.system.accepts(*op, &row.1)? {
+                    inputs.push(row.clone());
+                }
+            }
+            let listed = (std::mem::take(rows), *whole);
+            if runner.signature.operations[*op]
+                .parameters
+                .iter()
+                .all(|parameter| parameter.fixed.is_some())
+            {
+                *fixed = Some(listed);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The inputs of `op`, and whether they are all.
+fn rows<S: System>(
+    runner: &mut Runner<S>,
+    op: usize,
+    seed: Option<u64>,
+) -> Result<(Vec<Arc<Input>>, bool), Stop> {
+    let mut rows = Vec::new();
+    let whole = complete(runner, op, None, &mut rows)?;
+    runner.trail.drop_pending();
+    if !whole {
+        rows.clear();
+    }
+    if let Some(seed) = seed.filter(|_| !whole) {
+        complete(runner, op, Some(seed), &mut rows)?;
+        runner.trail.drop_pending();
+        let mut rng = Rng::new(seed, op as u64);
+        while rows.len() > MOST_SAMPLED_INPUTS {
+            rows.remove(1 + rng.below(rows.len() - 1));
+        }
+    }
+    Ok((rows, whole))
+}
+
+/// Adds every way to complete the pending arguments of `op`, or with a `seed` a sample of them.
+/// Returns false if they are too many.
+fn complete<S: System>(
+    runner: &mut Runner<S>,
+    op: usize,
+    seed: Option<u64>,
+    rows: &mut Vec<Arc<Input>>,
+) -> Result<bool, Stop> {
+    let (signature, pending) = (runner.signature.clone(), runner.trail.pending());
+    let Some(parameter) = signature.operations[op].parameters.get(pending.len()) else {
+        rows.push(Arc::new((op, pending.to_vec())));
+        return Ok(rows.len() <= MOST_INPUTS);
+    };
+    let domain = runner.domain(op)?;
+    let range = if let Domain::Things(count) = domain {
+        &Domain::Int(0, count as i128 - 1)
+    } else {
+        &domain
+    };
+    let members = match seed {
+        Some(seed) => {
+            range.members(SMALL_DOMAIN).or_else(|| Some(sample(range, &parameter.name, seed)))
+        }
+        None => range.members(MOST_INPUTS),
+    };
+    let Some(members) = members else { return Ok(false) };
+    for member in members {
+        let arg = match (&domain, member) {
+            (Domain::Things(_), Value::Int(position)) => runner.pick(op, position as usize)?,
+            (_, member) => member,
+        };
+        runner.trail.choose(arg);
+        if !complete(runner, op, seed, rows)? {
+            return Ok(false);
+        }
+        runner.trail.args.pop();
+    }
+    Ok(true)
+}
