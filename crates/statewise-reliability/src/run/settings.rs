@@ -1,0 +1,94 @@
+use std::ops::Range;
+use std::time::Duration;
+
+/// What to run. At least one of `failure_rate`, `trials` and `life_test` must be given.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Decides every trial, together with the trial's index.
+    pub seed: u64,
+    /// The target: the run passes only if it shows a failure rate below this. Given alone, it also
+    /// decides the number of trials.
+    pub failure_rate: Option<f64>,
+    /// The confidence of every bound and interval. By default 0.95.
+    pub confidence: f64,
+    /// The exact number of trials. In a life test it is the most, and by default 10,000 a run.
+    pub trials: Option<u64>,
+    /// The number of runs of a life test, each of which lasts until a trial fails.
+    pub life_test: Option<u64>,
+    /// A safety factor from 1 up. The profile is pushed to its extremes, and trials are this many
+    /// times as long as its longest.
+    pub stress: Option<f64>,
+    /// When the trials end at the latest. A target that needs more is refused after a short pilot,
+    /// as is one that needs more than a day if there is no limit.
+    pub time: Option<Duration>,
+    /// The most time to spend on shrinking each failure.
+    pub shrink_time: Option<Duration>,
+    /// How many systems run trials at once. It changes no figure.
+    pub jobs: usize,
+    /// The part of the trials to run here.
+    pub shard: Shard,
+}
+
+/// One of several parts of a run, which have no trial in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// Which part it is, from 1.
+    pub index: u64,
+    /// How many parts there are.
+    pub count: u64,
+}
+
+impl Shard {
+    /// This shard's part of `0..all`.
+    pub(crate) fn part_of(self, all: u64) -> Range<u64> {
+        let end =
+            |index: u64| (u128::from(all) * u128::from(index) / u128::from(self.count)) as u64;
+        end(self.index - 1)..end(self.index)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            seed: 0,
+            failure_rate: None,
+            confidence: 0.95,
+            trials: None,
+            life_test: None,
+            stress: None,
+            time: None,
+            shrink_time: None,
+            jobs: 1,
+            shard: Shard { index: 1, count: 1 },
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let is_chance = |number: f64| number > 0.0 && number < 1.0;
+        let rules = [
+            (
+                self.failure_rate.is_some() || self.trials.is_some() || self.life_test.is_some(),
+                "give a failure rate to show, a number of trials, or a life test",
+            ),
+            (
+                self.failure_rate.is_none_or(is_chance),
+                "the failure rate must be between 0 and 1, such as 0.001",
+            ),
+            (is_chance(self.confidence), "the confidence must be between 0 and 1, such as 0.95"),
+            (self.trials != Some(0), "there must be at least one trial"),
+            (self.life_test != Some(0), "a life test needs at least one run"),
+            (
+                self.stress.is_none_or(|factor| factor >= 1.0 && factor.is_finite()),
+                "the safety factor must be a number from 1 up",
+            ),
+            (self.jobs > 0, "there must be at least one job"),
+            (
+                (1..=self.shard.count).contains(&self.shard.index),
+                "a shard's index must be from 1 to the number of shards",
+            ),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(rule.into()))
+    }
+}
