@@ -94,7 +94,9 @@ fn failure(
     blocks.push(match failure.steps() {
         [] => "  It fails at reset, before any step.".into(),
         taken if taken.len() <= MOST_LINES => {
-            let rows = |index: usize| failure.changes.get(index).into_iter().flatten();
+            let rows = |index: usize| {
+                failure.moments.get(index + 1).into_iter().flat_map(|moment| &moment.rows)
+            };
             let indent = taken.len().to_string().len() + 6;
             let described = taken.iter().enumerate().map(|(index, step)| {
                 rows(index)

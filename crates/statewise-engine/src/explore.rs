@@ -230,6 +230,7 @@ impl<'a, S: System> Explorer<'a, S> {
         let earlier = std::mem::replace(&mut self.report.outcome, later);
         let all = &mut self.report.outcome;
         all.failures.splice(..0, earlier.failures);
+        all.discovery = earlier.discovery;
         all.steps_to_failure = earlier.steps_to_failure.or(all.steps_to_failure);
         all.notes.retain(|note| !earlier.notes.contains(note));
         all.notes.splice(..0, earlier.notes);

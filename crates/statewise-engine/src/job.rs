@@ -117,6 +117,7 @@ impl<S: System> Job<'_, '_, S> {
         let mut outcome = Outcome {
             steps_to_failure: pace.steps_to_failure,
             failures: investigation.failures,
+            discovery: std::mem::take(&mut pace.discovery),
             ..runner.outcome(settings.seed, ending)
         };
         outcome.notes.splice(..0, investigation.notes);

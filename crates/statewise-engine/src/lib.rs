@@ -46,8 +46,8 @@ pub use search::Preload;
 pub use step::{Argument, Step, counted, grouped, repeats};
 pub use strategy::{Sarte, Setting, Strategy, Suite};
 pub use system::{
-    Effect, Fault, MeasureKind, Observation, Operation, Parameter, Shortcuts, Signature, Stop,
-    System, Tally, View,
+    Effect, Fault, MeasureKind, Moment, Observation, Operation, Parameter, Shortcuts, Signature,
+    Stop, System, Tally, View,
 };
 pub use text::{Alphabet, Language};
 pub use trail::Trail;

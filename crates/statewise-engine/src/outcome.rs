@@ -16,6 +16,9 @@ pub struct Outcome {
     pub steps_to_failure: Option<u64>,
     /// The number of distinct program states seen, where states can be told apart.
     pub states: Option<usize>,
+    /// In the first job, the steps so far and the distinct states by then, now and again. Where states
+    /// cannot be told apart, those are the combinations of measures.
+    pub discovery: Vec<(u64, usize)>,
     /// How often each operation ran.
     pub operations: Vec<Usage>,
     /// What was covered of the design, and seen of the representation states, where there are any.
@@ -102,8 +105,8 @@ pub struct Failure {
     pub bad_after: Option<(usize, String)>,
     /// A shell transcript or Rust code that repeats it. Empty unless it has been replayed.
     pub script: String,
-    /// What each step changed in a database, where that is known.
-    pub changes: Vec<Vec<String>>,
+    /// The reset, and then what each step did. Empty unless it has been replayed.
+    pub moments: Vec<crate::Moment>,
     /// The name of the scenario that it is, if it was given and not found.
     pub scenario: Option<String>,
 }
@@ -131,7 +134,7 @@ impl Failure {
             regions: Vec::new(),
             bad_after: None,
             script: String::new(),
-            changes: Vec::new(),
+            moments: Vec::new(),
             scenario: None,
         }
     }
@@ -168,6 +171,7 @@ impl Outcome {
             recalled: 0,
             steps_to_failure: None,
             states: None,
+            discovery: Vec::new(),
             operations: Vec::new(),
             coverage: None,
             failures: Vec::new(),

@@ -61,6 +61,8 @@ pub(crate) struct Pace<'a> {
     pub known: Vec<Kind>,
     /// The steps of all jobs when the first failure was met.
     pub steps_to_failure: Option<u64>,
+    /// The steps and the states so far, each time that the steps have grown by an eighth.
+    pub discovery: Vec<(u64, usize)>,
     pub settings: &'a Settings,
     link: Link,
     steps_by_job: Vec<u64>,
@@ -85,6 +87,7 @@ impl<'a> Pace<'a> {
             inbox: Vec::new(),
             known: Vec::new(),
             steps_to_failure: None,
+            discovery: Vec::new(),
             settings,
             link,
             steps_by_job: vec![0; settings.jobs],
@@ -113,6 +116,11 @@ impl<'a> Pace<'a> {
             now
         });
         self.host.progress(self.job, progress);
+        if progress.states > 0
+            && self.discovery.last().is_none_or(|(steps, _)| progress.steps > steps + steps / 8)
+        {
+            self.discovery.push((progress.steps, progress.states));
+        }
         if self.host.interrupted() {
             return Err(Ending::Interrupted);
         } else if tally.steps >= self.budget {

@@ -31,6 +31,8 @@ pub struct Runner<S: System> {
     pub always_trace: bool,
     /// False once snapshots have been found to disagree with replays.
     pub(crate) trusts_snapshots: bool,
+    /// Those of the last sequence that was replayed as it was given.
+    pub(crate) moments: Vec<crate::Moment>,
     pub(crate) watcher: Option<crate::Watcher>,
     /// Whether the watcher is shown every state, and not just those that it is told about.
     pub(crate) watches_every_step: bool,
@@ -102,6 +104,7 @@ impl<S: System> Runner<S> {
             always_trace: S::DEAR_STEPS,
             trusts_snapshots: true,
             origins: Origins::new(&signature),
+            moments: Vec::new(),
             watcher: None,
             watches_every_step: false,
             records: false,

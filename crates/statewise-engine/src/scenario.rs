@@ -3,6 +3,9 @@
 use crate::runner::{Found, Misfit, Runner};
 use crate::{Confirmation, Ending, Failure, Outcome, Shortcuts, Step, Stop, System, Trail, Value};
 
+/// A failure tells what this many of its steps did.
+const MOST_MOMENTS: usize = 10_000;
+
 /// A sequence that runs before the search: a saved failure, or one that a user wrote.
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -92,11 +95,15 @@ impl<S: System> Runner<S> {
             }
         }
         let reset = self.reset();
+        let mut readings = Vec::new();
+        self.moments.clear();
+        self.note_moment(&mut readings);
         after(&self.system, None);
         reset?;
         for (number, (op, args)) in (1..).zip(calls) {
             let played = self.play(op, &args);
             if self.trail.len() == number && !matches!(played, Err(Stop::Interrupted)) {
+                self.note_moment(&mut readings);
                 after(&self.system, Some(self.disclose(op, self.trail.last().1)));
             }
             let step = || self.signature.step(op, &args);
@@ -114,6 +121,16 @@ impl<S: System> Runner<S> {
             return Ok(Some(format!("in step {number}, {reason}")));
         }
         Ok(None)
+    }
+
+    /// Keeps the last step's moment, with only those of the `readings` that it changed.
+    fn note_moment(&mut self, readings: &mut Vec<(String, Value)>) {
+        if self.moments.len() <= MOST_MOMENTS {
+            let mut moment = self.system.moment();
+            let earlier = std::mem::replace(readings, moment.readings.clone());
+            moment.readings.retain(|reading| !earlier.contains(reading));
+            self.moments.push(moment);
+        }
     }
 
     /// A step as users see it. A chosen thing is found again by its origin, so its value may be hidden.
@@ -134,16 +151,16 @@ impl<S: System> Runner<S> {
 
     /// `found` as users see it. A confirmed one must be the sequence that ran last.
     pub(crate) fn failure(&self, found: &Found, confirmation: Confirmation) -> Failure {
-        let (script, changes) = match confirmation {
+        let (script, moments) = match confirmation {
             Confirmation::Confirmed => {
-                (self.system.script(&found.trail, &found.fault, self.drifts), self.system.changes())
+                (self.system.script(&found.trail, &found.fault, self.drifts), self.moments.clone())
             }
             _ => Default::default(),
         };
         Failure {
             confirmation,
             script,
-            changes,
+            moments,
             ..Failure::seen(self.disclosed(&found.trail), found.fault.clone())
         }
     }

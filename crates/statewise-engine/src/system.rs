@@ -125,14 +125,29 @@ pub trait System {
         Vec::new()
     }
 
-    /// What each step changed, as lines for people, in the sequence that has just been run with no shortcuts.
-    fn changes(&self) -> Vec<Vec<String>> {
-        Vec::new()
+    /// What the last step did, in a sequence that runs with no shortcuts. It may have failed.
+    fn moment(&self) -> Moment {
+        Moment::default()
     }
 
     /// A script that repeats `trail` without statewise, which has just been run with no shortcuts.
     /// `drifts` says that the things chosen in it have other values in each run.
     fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String;
+}
+
+/// What can be told of one step of a failure, once it has run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Moment {
+    /// What the program gave, or the start of that.
+    pub output: Option<String>,
+    /// The innermost design states after it.
+    pub design_state: Option<String>,
+    /// The values that it changed, by name, as they are after it.
+    pub readings: Vec<(String, Value)>,
+    /// The files that it changed, as lines for people.
+    pub files: Vec<String>,
+    /// The same for the rows of a database.
+    pub rows: Vec<String>,
 }
 
 /// What tells a state from others.

@@ -1,7 +1,8 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
 use statewise_engine::{
-    Confirmation, Counts, Coverage, Ending, Failure, Outcome, Region, Setting, Step, Value, Verdict,
+    Confirmation, Counts, Coverage, Ending, Failure, Moment, Outcome, Region, Setting, Step, Value,
+    Verdict,
 };
 use std::path::PathBuf;
 
@@ -60,6 +61,14 @@ impl RunResult {
             ("recalled", outcome.recalled.into()),
             ("steps_to_failure", outcome.steps_to_failure.into()),
             ("states", outcome.states.into()),
+            (
+                "discovery",
+                outcome
+                    .discovery
+                    .iter()
+                    .map(|(steps, states)| Value::List(vec![(*steps).into(), (*states).into()]))
+                    .collect(),
+            ),
             ("ending", ending_name(&outcome.ending).into()),
             ("exhausted", matches!(outcome.ending, Ending::Exhausted(_)).into()),
             ("assumptions", self.assumptions.iter().collect()),
@@ -157,6 +166,18 @@ fn setting_json(setting: &Setting) -> Value {
     ])
 }
 
+fn moment_json(moment: &Moment) -> Value {
+    let lines = |lines: &[String]| (!lines.is_empty()).then(|| lines.iter().collect());
+    let fields = [
+        ("output", moment.output.as_ref().map(Value::from)),
+        ("design_state", moment.design_state.as_ref().map(Value::from)),
+        ("readings", (!moment.readings.is_empty()).then(|| Value::Map(moment.readings.clone()))),
+        ("files", lines(&moment.files)),
+        ("rows", lines(&moment.rows)),
+    ];
+    Value::map(fields.into_iter().filter_map(|(name, field)| Some((name, field?))))
+}
+
 fn region_json(region: &Region) -> Value {
     Value::map([
         ("argument", (&region.argument).into()),
@@ -172,7 +193,7 @@ fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
         ("check", (&failure.fault.check).into()),
         ("design_state", failure.fault.state.as_ref().into()),
         ("steps", failure.steps().iter().map(Step::to_value).collect()),
-        ("changes", failure.changes.iter().map(|lines| lines.iter().collect::<Value>()).collect()),
+        ("trace", failure.moments.iter().map(moment_json).collect()),
         ("expected", failure.fault.expected.as_ref().into()),
         ("actual", failure.fault.actual.as_ref().into()),
         ("shrunk", failure.shrunk.into()),

@@ -5,8 +5,8 @@ use crate::representation::{self, Follower, Representation};
 use crate::watchdog::Watch;
 use crate::{Machine, Phase, Runtime, panics, report};
 use statewise_engine::{
-    Coverage, Domain, Effect, Fault, MeasureKind, Observation, Signature, Stop, System, Tally,
-    Trail, Value, View,
+    Coverage, Domain, Effect, Fault, MeasureKind, Moment, Observation, Signature, Stop, System,
+    Tally, Trail, Value, View,
 };
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -303,6 +303,21 @@ impl<M: Machine> System for Subject<'_, M> {
 
     fn readings(&self) -> Vec<Value> {
         self.live.runtime.within(|| self.live.machine.as_ref().map_or_else(Vec::new, M::readings))
+    }
+
+    fn moment(&self) -> Moment {
+        // After a failure, the machine may be in no state to be read.
+        let readings = if matches!(self.live.checking, Some(Phase::Measure | Phase::Predicates)) {
+            catch_unwind(AssertUnwindSafe(|| self.readings())).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let names = M::measure_names().into_iter().map(str::to_owned);
+        Moment {
+            design_state: self.design_state(),
+            readings: names.zip(readings).collect(),
+            ..Moment::default()
+        }
     }
 
     fn design_state(&self) -> Option<String> {

@@ -7,8 +7,8 @@ use super::lineup::Lineup;
 use super::variation::Variation;
 use crate::driver::{ProgramSystem, Snapshot, Versions, explain};
 use statewise_engine::{
-    Coverage, Domain, Fault, Observation, Shortcuts, Signature, Stop, System, Tally, Trail, Value,
-    View, hash_of,
+    Coverage, Domain, Fault, Moment, Observation, Shortcuts, Signature, Stop, System, Tally, Trail,
+    Value, View, hash_of,
 };
 use std::ops::Range;
 
@@ -198,8 +198,8 @@ impl System for Comparing<'_> {
         self.subject().disclose(thing)
     }
 
-    fn changes(&self) -> Vec<Vec<String>> {
-        self.subject().changes()
+    fn moment(&self) -> Moment {
+        self.subject().moment()
     }
 
     fn notes(&self) -> Vec<String> {

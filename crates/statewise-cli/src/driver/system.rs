@@ -6,13 +6,16 @@ use super::state::State;
 use super::storage::Storage;
 use super::transcript;
 use statewise_engine::{
-    Coverage, Domain, Effect, Fault, MeasureKind, Observation, Shortcuts, Signature, Stop, System,
-    Tally, Trail, Value, View, hash_of,
+    Coverage, Domain, Effect, Fault, MeasureKind, Moment, Observation, Shortcuts, Signature, Stop,
+    System, Tally, Trail, Value, View, hash_of,
 };
-use statewise_model::{Model, ModelError, Oracle, Output, Vars};
+use statewise_model::{Model, ModelError, Oracle, Output, Vars, excerpt};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// A longer reading is cut short in the account of a failure.
+const LONGEST_READING: usize = 2000;
 
 pub struct ProgramSystem<'a> {
     oracle: Oracle,
@@ -24,8 +27,6 @@ pub struct ProgramSystem<'a> {
     last: Option<Sent>,
     /// Where the last step begins in the log, and the state before it.
     began: (usize, Rc<State>),
-    /// The rows that each step changed, if no shortcuts are allowed.
-    changes: Vec<Vec<String>>,
     view: View,
     observation: Option<Observation>,
 }
@@ -138,7 +139,7 @@ impl<'a> ProgramSystem<'a> {
             applied: true,
             last: None,
             began,
-            changes: Vec::new(),
+
             view: View::default(),
             observation: None,
         })
@@ -168,10 +169,10 @@ impl<'a> ProgramSystem<'a> {
 
     /// What the last step ran and what came of it, as labels and texts.
     pub fn last_step(&self) -> Vec<(&'static str, String)> {
-        let (Some(output), (start, before)) = (self.output(), &self.began) else {
+        let (Some(output), (start, _)) = (self.output(), &self.began) else {
             return Vec::new();
         };
-        let (after, stand_ins) = (self.site.storage.state(), self.site.environment.stand_ins());
+        let (moment, stand_ins) = (self.moment(), self.site.environment.stand_ins());
         let done = self
             .site
             .log
@@ -183,8 +184,8 @@ impl<'a> ProgramSystem<'a> {
             ("stderr: ", self.mask(output.stderr.trim_end())),
             ("status: ", if output.status > 0 { output.status.to_string() } else { String::new() }),
             ("state:  ", self.oracle.design_state().unwrap_or_default()),
-            ("folder: ", before.tree.changes(&after.tree, self.site.storage.filter()).join(", ")),
-            ("rows:   ", self.changes.last().map_or(String::new(), |rows| rows.join("\n"))),
+            ("folder: ", moment.files.join(", ")),
+            ("rows:   ", moment.rows.join("\n")),
         ];
         done.chain(results).filter(|(_, text)| !text.is_empty()).collect()
     }
@@ -296,7 +297,7 @@ impl<'a> ProgramSystem<'a> {
 
     fn start(&mut self, tally: &mut Tally) -> Result<(), Stop> {
         self.oracle.reset()?;
-        self.changes.clear();
+        self.last = None;
         self.site.reset(&self.oracle)?;
         if let Err(cause) = &self.site.storage.state().content {
             return Err(Stop::Broken(format!("`system.sqlite` cannot be read at reset: {cause}")));
@@ -367,6 +368,7 @@ impl System for ProgramSystem<'_> {
 
     fn reset(&mut self, tally: &mut Tally) -> Result<(), Stop> {
         let started = self.start(tally);
+        self.began.1 = self.site.storage.state();
         self.conclude(started)
     }
 
@@ -413,10 +415,6 @@ impl System for ProgramSystem<'_> {
             Some(law) => self.follow(law, op, args, tally),
             None => self.step(op, args, true, tally),
         };
-        if self.site.shortcuts == Shortcuts::None && self.program().database.is_some() {
-            let rows = self.began.1.changed_rows(&self.site.storage.state());
-            self.changes.push(rows.iter().map(|row| self.mask(row)).collect());
-        }
         self.conclude(stepped).map_err(|stop| stop.in_state(state))
     }
 
@@ -489,8 +487,26 @@ impl System for ProgramSystem<'_> {
         }
     }
 
-    fn changes(&self) -> Vec<Vec<String>> {
-        self.changes.clone()
+    fn moment(&self) -> Moment {
+        let (before, after, model) =
+            (&self.began.1, self.site.storage.state(), self.oracle.model());
+        let seen = self.oracle.seen().into_iter().map(|(name, _)| format!("seen.{name}"));
+        let names = seen.chain(model.vars.iter().map(|(name, _)| name.value.clone()));
+        let brief = |value: Value| match value.to_json() {
+            json if json.len() > LONGEST_READING => Value::Text(excerpt(&json)),
+            _ => value,
+        };
+        let masked = |lines: Vec<String>| lines.iter().map(|line| self.mask(line)).collect();
+        Moment {
+            output: self
+                .output()
+                .map(|output| excerpt(&self.mask(output.text())))
+                .filter(|text| !text.is_empty()),
+            design_state: self.oracle.design_state(),
+            readings: names.zip(self.readings().into_iter().map(brief)).collect(),
+            files: masked(before.tree.changes(&after.tree, self.site.storage.filter())),
+            rows: masked(before.changed_rows(&after)),
+        }
     }
 
     fn script(&self, _: &Trail, _: &Fault, drifts: bool) -> String {

@@ -16,3 +16,4 @@ mod search;
 mod servers;
 mod suites;
 mod support;
+mod system_examples;

@@ -128,6 +128,10 @@ impl<S: System> Archive<S> {
         }
     }
 
+    pub(super) fn cell_count(&self) -> usize {
+        if self.kinds.is_empty() { 0 } else { self.cells.len() }
+    }
+
     pub(super) fn witnesses(&self) -> Witnesses {
         self.cells
             .iter()

@@ -47,7 +47,11 @@ impl<S: System> Walk<'_, '_, S> {
     }
 
     fn check_pace(&mut self) -> Go<()> {
-        Ok(self.pace.check(&self.runner.tally, self.runner.progress(None))?)
+        let mut progress = self.runner.progress(None);
+        if progress.states == 0 {
+            progress.states = self.search.archive.cell_count();
+        }
+        Ok(self.pace.check(&self.runner.tally, progress)?)
     }
 
     /// Starts a sequence from reset, through the constructor and the pre-load if there are any.
