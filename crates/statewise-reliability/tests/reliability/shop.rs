@@ -68,6 +68,7 @@ impl System for Shop {
         let operation = |name: &str, parameters: &[(&str, Option<Domain>)]| Operation {
             name: name.into(),
             weight: f64::from(name != "open"),
+            effect: statewise_engine::Effect::Any,
             parameters: (parameters.iter().cloned())
                 .map(|(it, fixed)| Parameter {
                     name: it.into(),
