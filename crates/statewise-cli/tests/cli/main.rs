@@ -14,6 +14,7 @@ mod processes;
 mod safety;
 mod search;
 mod servers;
+mod strategies;
 mod suites;
 mod support;
 mod system_examples;

@@ -7,10 +7,13 @@ mod arguments;
 mod attributes;
 #[cfg(feature = "design")]
 mod designs;
+#[cfg(feature = "explore")]
+mod exploring;
 mod pasting;
 mod quality;
 mod runtimes;
 mod sessions;
+mod strategies;
 
 use statewise::{Check, Failure, Machine, Outcome};
 
