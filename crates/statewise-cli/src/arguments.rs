@@ -177,11 +177,14 @@ pub struct Target {
     #[arg(long, value_name = "CMD", conflicts_with = "command")]
     pub process: Option<String>,
     /// Another version of the program, whose statuses and outputs must agree with the program's
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", group = "other")]
     pub against: Option<String>,
     /// An old version that runs the start of each sequence, and leaves its state to the program
-    #[arg(long, value_name = "CMD", conflicts_with = "against")]
+    #[arg(long, value_name = "CMD", group = "other")]
     pub upgrade_from: Option<String>,
+    /// What that other version runs in place of `system.prepare`. Repeat it for several, or give '' for none
+    #[arg(long, value_name = "CMD", requires = "other")]
+    pub other_prepare: Vec<String>,
     /// Run the model against a subtype's program: guards are preconditions, and `holds` is left out
     #[arg(long)]
     pub as_parent: bool,
@@ -208,6 +211,9 @@ impl Target {
             flags
                 .iter()
                 .filter_map(|(flag, value)| Some(format!("--{flag} {}", quote(value.as_ref()?)))),
+        );
+        words.extend(
+            self.other_prepare.iter().map(|command| format!("--other-prepare {}", quote(command))),
         );
         words.extend(self.as_parent.then(|| "--as-parent".into()));
         hide_passwords(&words.join(" "))

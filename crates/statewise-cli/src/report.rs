@@ -16,7 +16,8 @@ const WIDEST_LINE: usize = 400;
 const LIKELY_CAUSES: &str = "\
 The program did not answer the same way twice. Likely causes:
   - It keeps state outside its folder, or `system.reset` does not clear all of it.
-  - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed.
+  - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed,
+    and `system.ignore.output` leaves a time or a duration out of comparisons.
   - It has a race, or it ran close to `system.timeout`.
   - It looks at inodes or file times. Then set `system.snapshots: false`.";
 
@@ -191,6 +192,11 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
     let established = match outcome.ending {
         Ending::Interrupted => {
             return Some("INTERRUPTED: the step that was cut short has no verdict.".into());
+        }
+        Ending::Untested(ref reason) => {
+            return Some(
+                format!("INCONCLUSIVE: {reason}") + if reason.ends_with('?') { "" } else { "." },
+            );
         }
         Ending::NothingRan => {
             return Some(

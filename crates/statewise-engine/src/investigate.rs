@@ -4,7 +4,7 @@ use crate::pace::Pace;
 use crate::runner::{Found, Kind, Runner};
 use crate::scenario::Replayed;
 use crate::search::Witnesses;
-use crate::shrink::shrink;
+use crate::shrink::{Shrunk, shrink};
 use crate::{Confirmation, Failure, Scenario, Settings, Shortcuts, Stop, System};
 use std::collections::VecDeque;
 
@@ -109,14 +109,24 @@ impl<'a> Investigation<'a> {
         mut found: Found,
     ) -> Result<bool, Stop> {
         let proven = self.least_length.take();
+        // Most failures are real, and the replay of a shrunk one costs far less.
+        if S::DEAR_STEPS {
+            let shrunk = shrink(runner, pace, &found, &self.witnesses, self.settings.shrink_time)?;
+            if let Ok(last) = confirm(runner, &shrunk)? {
+                return self.conclude(runner, pace, Ok(last), shrunk, proven).map(|()| true);
+            }
+        }
         // Without shortcuts, shrinking replays it soon enough. Choices need their origins first.
         let has_choices = found.trail.args.iter().any(|arg| arg.choice().is_some());
         if found.by_shortcut || has_choices || S::DEAR_STEPS {
+            // For a pre-load's snapshot a server is stopped, which no replay does.
+            let is_preloaded = self.settings.preload.is_some();
             match replay(runner, &found, Shortcuts::None)? {
                 Ok(again) => found = again,
                 // It comes back only with the shortcuts, so they are the cause, and not chance.
                 Err(_)
-                    if found.by_shortcut && replay(runner, &found, Shortcuts::Passed)?.is_ok() =>
+                    if found.by_shortcut
+                        && (is_preloaded || replay(runner, &found, Shortcuts::Passed)?.is_ok()) =>
                 {
                     self.distrust_snapshots(runner);
                     return Ok(false);
@@ -130,47 +140,62 @@ impl<'a> Investigation<'a> {
         }
         loop {
             let shrunk = shrink(runner, pace, &found, &self.witnesses, self.settings.shrink_time)?;
-            let replays = if shrunk.unsteady { WARY_REPLAYS } else { 1 };
-            let mut answer = Ok(shrunk.found.clone());
-            for _ in 0..replays {
-                let Ok(last) = &answer else { break };
-                answer = replay(runner, last, Shortcuts::None)?;
-            }
-            let failure = match answer {
-                Ok(last) => runner.failure(&last, Confirmation::Confirmed),
+            match confirm(runner, &shrunk)? {
                 Err(_) if shrunk.found.by_shortcut && runner.trusts_snapshots => {
-                    self.distrust_snapshots(runner);
-                    continue;
+                    self.distrust_snapshots(runner)
                 }
-                Err(answer) => runner.failure(&shrunk.found, Confirmation::Differed(answer)),
-            };
-            if shrunk.unsteady && failure.is_confirmed() {
-                self.notes.push("one sequence both passed and failed during shrinking, so the program is not deterministic".into());
+                answer => {
+                    return self.conclude(runner, pace, answer, shrunk, proven).map(|()| true);
+                }
             }
-            let (is_confirmed, length) = (failure.is_confirmed(), failure.steps().len());
-            if is_confirmed && proven.is_some_and(|proven| length < proven) {
-                self.notes.push("shrinking beat the enumeration, so the fingerprint leaves out some of the state".into());
-            }
-            self.report(Failure {
-                shrunk: shrunk.complete,
-                shortest: is_confirmed && proven == Some(length),
-                ..failure
-            });
-            // Each try at a hang would take the whole time-out.
-            if is_confirmed
-                && self.settings.region_steps > 0
-                && !shrunk.found.fault.check.ends_with("timeout")
-            {
-                let findings =
-                    crate::regions::find(runner, pace, &shrunk.found, self.settings.region_steps)?;
-                let last = self.failures.last_mut().expect("it has just been reported");
-                (last.regions, last.bad_after) = findings;
-            }
-            if self.settings.side_failures {
-                self.waiting.extend(shrunk.others);
-            }
-            return Ok(true);
         }
+    }
+
+    /// Reports what has been `shrunk`, whose replay has just given this `answer`.
+    fn conclude<S: System>(
+        &mut self,
+        runner: &mut Runner<S>,
+        pace: &Pace,
+        answer: Result<Found, String>,
+        shrunk: Shrunk,
+        proven: Option<usize>,
+    ) -> Result<(), Stop> {
+        if self.settings.side_failures {
+            self.waiting.extend(shrunk.others);
+        }
+        let last = match answer {
+            Ok(last) => last,
+            Err(answer) => {
+                self.report(Failure {
+                    shrunk: shrunk.complete,
+                    ..runner.failure(&shrunk.found, Confirmation::Differed(answer))
+                });
+                return Ok(());
+            }
+        };
+        if shrunk.unsteady {
+            self.notes.push("one sequence both passed and failed during shrinking, so the program is not deterministic".into());
+        }
+        if proven.is_some_and(|proven| last.trail.len() < proven) {
+            self.notes.push(
+                "shrinking beat the enumeration, so the fingerprint leaves out some of the state"
+                    .into(),
+            );
+        }
+        let shortest = proven == Some(last.trail.len());
+        let failure = Failure {
+            shrunk: shrunk.complete,
+            shortest,
+            ..runner.failure(&last, Confirmation::Confirmed)
+        };
+        self.report(failure.clone());
+        // Each try at a hang would take the whole time-out.
+        if self.settings.region_steps > 0 && !last.fault.check.ends_with("timeout") {
+            let (regions, bad_after) =
+                crate::regions::find(runner, pace, &last, self.settings.region_steps)?;
+            self.report(Failure { regions, bad_after, ..failure });
+        }
+        Ok(())
     }
 
     /// Passes on the mistake in the test that ended the current sequence, unless a shortcut caused it.
@@ -208,6 +233,19 @@ impl<'a> Investigation<'a> {
         runner.allow(Shortcuts::None);
         self.notes.push("a restored state behaved unlike a replayed one, so states were reached by replay from then on".into());
     }
+}
+
+/// Replays what has been `shrunk`, and several times if the program has been seen to change its answer.
+fn confirm<S: System>(
+    runner: &mut Runner<S>,
+    shrunk: &Shrunk,
+) -> Result<Result<Found, String>, Stop> {
+    let mut answer = Ok(shrunk.found.clone());
+    for _ in 0..if shrunk.unsteady { WARY_REPLAYS } else { 1 } {
+        let Ok(last) = &answer else { break };
+        answer = replay(runner, last, Shortcuts::None)?;
+    }
+    Ok(answer)
 }
 
 /// Runs `found` from reset. Returns the same failure as it came this time, or the other answer.

@@ -121,6 +121,12 @@ impl<S: System> Job<'_, '_, S> {
             ..runner.outcome(settings.seed, ending)
         };
         outcome.notes.splice(..0, investigation.notes);
+        outcome.notes.extend(search.shortfall.map(|steps| {
+            format!(
+                "the pre-load ended after {}, as no further one could be taken",
+                crate::counted(steps as u64, "step")
+            )
+        }));
         tester.into_iter().for_each(|tester| tester.conclude(runner, &mut outcome));
         if outcome.ending > Ending::Time && outcome.ending != Ending::CutShort {
             pace.end_run(outcome.steps, &outcome.ending);

@@ -76,6 +76,8 @@ pub enum Ending {
     Exhausted(usize),
     /// Some test of a suite, or some setting of the preferences, was not run to its end.
     CutShort,
+    /// Steps ran, but not those that the run was for, as this says.
+    Untested(String),
     /// No operation could run.
     NothingRan,
     /// A failure was met.

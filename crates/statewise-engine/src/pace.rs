@@ -144,7 +144,7 @@ impl<'a> Pace<'a> {
 
     /// Keeps `steps` that have just run from counting against the budget.
     pub(crate) fn excuse(&mut self, steps: u64) {
-        (self.budget, self.due) = (self.budget.saturating_add(steps), 0);
+        self.budget = self.budget.saturating_add(steps);
     }
 
     /// Whether the search has long stopped running the program. Asked between sequences.

@@ -104,6 +104,9 @@ impl RunResult {
             (!outcome.settings.is_empty())
                 .then(|| ("settings", outcome.settings.iter().map(setting_json).collect())),
         );
+        if let Ending::Untested(reason) = &outcome.ending {
+            fields.push(("untested", reason.into()));
+        }
         if let Ending::Broken(error, _) = &outcome.ending {
             fields.push(("error", error.into()));
         }
@@ -147,6 +150,7 @@ fn ending_name(ending: &Ending) -> &'static str {
         Ending::Steps => "steps",
         Ending::Time => "time",
         Ending::Exhausted(_) => "exhausted",
+        Ending::Untested(_) => "untested",
         Ending::NothingRan => "nothing-ran",
         Ending::Failure => "failure",
         Ending::Broken(..) => "error",

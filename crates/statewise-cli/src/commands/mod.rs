@@ -33,7 +33,7 @@ fn load(target: &Target) -> Result<(ModelFile, Lineup), String> {
     if target.as_parent {
         file.model = file.model.as_parent().into();
     }
-    let lineup = Lineup::new(&file, target.against.as_deref(), target.upgrade_from.as_deref())?;
+    let lineup = Lineup::new(&file, target)?;
     Ok((file, lineup))
 }
 
@@ -62,7 +62,9 @@ fn refuse_to_overwrite(file: &ModelFile, output: &std::path::Path) -> Result<(),
 /// Says why the run broke off, if it did.
 fn complain_if_broken(outcome: &Outcome) {
     match &outcome.ending {
-        Ending::Broken(error, steps) if steps.is_empty() => terminal::complain(error),
+        Ending::Broken(error, steps) if steps.is_empty() || error.contains("cannot start ") => {
+            terminal::complain(error)
+        }
         Ending::Broken(error, steps) => terminal::complain(&format!(
             "{error}\n\nThe steps that led there:\n{}",
             report::steps(steps)
@@ -108,4 +110,11 @@ fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<
         outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
     }
     assumptions
+}
+
+/// A saved upgrade fits only a run that has one.
+fn hint_at_upgrade(misfit: &mut String) {
+    if misfit.contains("there is no operation `upgrade") {
+        *misfit += " (it needs --upgrade-from)";
+    }
 }

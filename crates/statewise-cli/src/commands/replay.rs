@@ -47,6 +47,9 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         },
     );
     outcome.notes.extend(notes);
+    if let Ending::Broken(error, _) = &mut outcome.ending {
+        super::hint_at_upgrade(error);
+    }
 
     let files = outcome
         .failures

@@ -34,10 +34,12 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         statewise_engine::test(build, &settings, &Console::new(settings.jobs, Some(&shelf)));
 
     outcome.notes.extend(notes);
+    outcome.notes.iter_mut().for_each(super::hint_at_upgrade);
     refuse_idle_pass(&lineup, &mut outcome);
     let program = &lineup.program;
     let restores = program.snapshots && !program.has_memory();
-    let assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);
+    let mut assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);
+    assumptions.extend(lineup.assumption());
     let files = shelf.save(&mut outcome);
     let result =
         RunResult { files, assumptions, ..RunResult::new(&file.name, outcome, settings.jobs) };
@@ -94,17 +96,18 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
     Err(refusal.into())
 }
 
-/// A run that never reached the program, or never its new version, has not passed.
+/// A run that has not tested what it was to has not passed.
 fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
+    if outcome.verdict() != Verdict::Passed {
+        return;
+    }
     let answered =
         outcome.operations.iter().zip(&lineup.program.ops).filter(|(_, op)| op.is_answered());
-    let is_idle = answered.map(|(usage, _)| usage.runs).max() == Some(0);
-    let never_upgraded =
-        lineup.old.is_some() && outcome.operations.last().is_some_and(|upgrade| upgrade.runs == 0);
-    if outcome.verdict() == Verdict::Passed && (is_idle || never_upgraded) {
+    if answered.map(|(usage, _)| usage.runs).max() == Some(0) {
         outcome.ending = Ending::NothingRan;
-        outcome
-            .notes
-            .extend(never_upgraded.then(|| "no sequence got as far as the upgrade".into()));
+    } else if let Some(omission) = lineup.omission() {
+        outcome.ending = Ending::Untested(omission.into());
+    } else {
+        outcome.notes.splice(..0, lineup.account());
     }
 }

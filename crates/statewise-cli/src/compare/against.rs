@@ -14,7 +14,7 @@ pub struct Reference<'a> {
     /// What to call it.
     pub name: &'static str,
     /// Whether it could not take a step of the current sequence, and whether that has ever been so.
-    lost: bool,
+    pub lost: bool,
     pub was_lost: bool,
 }
 

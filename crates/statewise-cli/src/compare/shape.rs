@@ -1,19 +1,21 @@
 //! What several runs of one program have in common.
 
-use super::structure::{WORDS, is_word};
+use super::structure::{WORDS, is_word, words};
 use statewise_engine::Value;
 use statewise_model::same;
 use std::collections::{BTreeSet, HashSet};
 
 #[derive(Clone)]
 pub enum Shape {
-    /// It varies. This is what it was in the first run.
+    /// It varies, but is always of the sort that this is, if of any.
     Any(Option<Value>),
     Is(Value),
     List(Vec<Shape>, Order),
     Map(Vec<(String, Shape)>),
     /// A map whose names vary, as a list of pairs in any order.
     Pairs(Box<Shape>),
+    /// A text in JSON, as a line of words.
+    Text(Box<Shape>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +28,25 @@ fn pairs(fields: &[(String, Value)]) -> Value {
     fields.iter().map(|(name, field)| Value::List(vec![name.into(), field.clone()])).collect()
 }
 
-/// Every scalar and every name in `value`.
+/// Whether `value` is of the sort of `example`. An id or a time must not turn into null or into a word.
+fn is_alike(example: &Value, value: &Value) -> bool {
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    match (example, value) {
+        (Value::Text(example), Value::Text(text)) => {
+            has_digit(text) || !has_digit(example) && (example.is_empty() || !text.is_empty())
+        }
+        (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_))
+        | (Value::Bool(_), Value::Bool(_)) => true,
+        _ => example == value,
+    }
+}
+
+/// The words of `text`, if it has several.
+fn several_words(text: &str) -> Option<Value> {
+    Some(words(text)).filter(|line| line.nested_count() > 2)
+}
+
+/// Every scalar, word and name in `value`.
 fn collect_atoms(value: &Value, atoms: &mut HashSet<Value>) {
     match value {
         Value::List(items) => items.iter().for_each(|item| collect_atoms(item, atoms)),
@@ -34,7 +54,12 @@ fn collect_atoms(value: &Value, atoms: &mut HashSet<Value>) {
             atoms.insert(name.into());
             collect_atoms(field, atoms)
         }),
-        scalar => drop(atoms.insert(scalar.clone())),
+        scalar => {
+            if let Value::Text(text) = scalar {
+                several_words(text).iter().for_each(|line| collect_atoms(line, atoms));
+            }
+            atoms.insert(scalar.clone());
+        }
     }
 }
 
@@ -78,7 +103,10 @@ impl Shape {
 
     pub fn fits(&self, value: &Value) -> bool {
         match (self, value) {
-            (Shape::Any(_), _) => true,
+            (Shape::Any(example), _) => {
+                example.as_ref().is_none_or(|example| is_alike(example, value))
+            }
+            (Shape::Text(shape), Value::Text(text)) => shape.fits(&words(text)),
             (Shape::Is(own), _) => same(own, value),
             (Shape::List(shapes, order), Value::List(items)) if shapes.len() == items.len() => {
                 match order {
@@ -115,7 +143,13 @@ impl Shape {
 
     fn blank_absent(&mut self, atoms: &HashSet<Value>) {
         match self {
-            Shape::Is(own) if !atoms.contains(own) => *self = Shape::Any(Some(own.clone())),
+            Shape::Is(own) if !atoms.contains(own) => {
+                let line = if let Value::Text(text) = own { several_words(text) } else { None };
+                *self = line.map_or(Shape::Any(Some(own.clone())), |line| {
+                    Shape::Text(Box::new(Shape::of(&line)))
+                });
+                self.blank_absent(atoms);
+            }
             Shape::List(shapes, _) => shapes.iter_mut().for_each(|shape| shape.blank_absent(atoms)),
             Shape::Map(shapes)
                 if shapes.iter().all(|(name, _)| name == WORDS || atoms.contains(&name.into())) =>
@@ -132,7 +166,7 @@ impl Shape {
                 )));
                 self.blank_absent(atoms);
             }
-            Shape::Pairs(shape) => shape.blank_absent(atoms),
+            Shape::Pairs(shape) | Shape::Text(shape) => shape.blank_absent(atoms),
             Shape::Is(_) | Shape::Any(_) => {}
         }
     }
@@ -158,7 +192,15 @@ impl Shape {
                 })
             }
             (Shape::Pairs(shape), Value::Map(fields)) => shape.loosen(&pairs(fields)),
-            (Shape::Is(own), _) => *self = Shape::Any(Some(own.clone())),
+            (Shape::Text(shape), Value::Text(text)) => shape.loosen(&words(text)),
+            (Shape::Is(own) | Shape::Any(Some(own)), _) => {
+                let wider = if is_alike(own, value) {
+                    Some(own.clone())
+                } else {
+                    is_alike(value, own).then(|| value.clone())
+                };
+                *self = Shape::Any(wider)
+            }
             _ => *self = Shape::Any(None),
         }
     }
@@ -174,6 +216,7 @@ impl Shape {
         let place = |what: &str| format!("{what}`{}`", path.trim_start_matches('.'));
         match self {
             Shape::Is(_) => {}
+            Shape::Text(shape) => shape.list_holes(path, holes),
             Shape::Any(_) => drop(holes.insert(place(""))),
             Shape::Map(shapes) => shapes.iter().for_each(|(name, shape)| match name.as_str() {
                 WORDS => holes.extend(shape.word_holes().iter().map(|word| {
@@ -183,13 +226,10 @@ impl Shape {
             }),
             Shape::List(shapes, order) => {
                 holes.extend((*order == Order::Varies).then(|| place("the order of ")));
+                // Where only some vary, scalars side by side mean different things, as in a row.
+                let is_row = shapes.iter().any(|shape| matches!(shape, Shape::Is(_)));
                 for (index, shape) in shapes.iter().enumerate() {
-                    // Scalars side by side may mean different things, as in a row.
-                    let index = if let Shape::Any(Some(_)) = shape {
-                        index.to_string()
-                    } else {
-                        String::new()
-                    };
+                    let index = if is_row { index.to_string() } else { String::new() };
                     shape.list_holes(&format!("{path}[{index}]"), holes);
                 }
             }
@@ -253,7 +293,12 @@ mod tests {
         check(
             ["id: 87\ncount: 3", "id: 3\ncount: 3"],
             &["word 1 after \"id:\" in `output`"],
-            &[("id: x\ncount: 3", true), ("id: 87\ncount: 4", false), ("id: 8 7\ncount: 3", false)],
+            &[
+                ("id: x1\ncount: 3", true),
+                ("id: None\ncount: 3", false),
+                ("id: 87\ncount: 4", false),
+                ("id: 8 7\ncount: 3", false),
+            ],
         );
     }
 
@@ -270,11 +315,27 @@ mod tests {
     }
 
     #[test]
+    fn a_masked_value_keeps_its_sort_and_a_text_its_other_words() {
+        check(
+            [
+                r#"{"at":1.5,"next":"/items?session=a1&offset=4"}"#,
+                r#"{"at":2,"next":"/items?session=b2&offset=4"}"#,
+            ],
+            &["`output.at`", "word 1 after \"session\" in `output.next`"],
+            &[
+                (r#"{"at":9,"next":"/items?session=c3&offset=4"}"#, true),
+                (r#"{"at":null,"next":"/items?session=c3&offset=4"}"#, false),
+                (r#"{"at":9,"next":"/items?session=c3&offset=5"}"#, false),
+            ],
+        );
+    }
+
+    #[test]
     fn a_map_with_random_names_keeps_its_values() {
         check(
             [r#"{"x1":1,"x2":2}"#, r#"{"y1":2,"y2":1}"#],
             &["the names in `output`"],
-            &[(r#"{"a":2,"b":1}"#, true), (r#"{"a":2,"b":2}"#, false), (r#"{"a":2}"#, false)],
+            &[(r#"{"a1":2,"b2":1}"#, true), (r#"{"a1":2,"b2":2}"#, false), (r#"{"a1":2}"#, false)],
         );
     }
 

@@ -7,7 +7,7 @@ use statewise_model::{Ignore, Output};
 pub const WORDS: &str = "\0words";
 
 /// These end a word. Colons, dots and dashes do not, so that a time or an id stays one.
-const PUNCTUATION: &str = ",;\"'()[]{}<>|=";
+const PUNCTUATION: &str = ",;\"'()[]{}<>|=&?";
 
 pub fn is_word(token: &str) -> bool {
     !token.starts_with(|c: char| c.is_whitespace() || PUNCTUATION.contains(c))
@@ -19,7 +19,7 @@ fn json(text: &str, ignore: &Ignore) -> Option<Value> {
     Some(ignore.value(&value))
 }
 
-fn words(line: &str) -> Value {
+pub fn words(line: &str) -> Value {
     let kind = |c: char| (c.is_whitespace(), PUNCTUATION.contains(c));
     let chars: Vec<_> = line.chars().collect();
     let tokens = chars.chunk_by(|a, b| kind(*a) == kind(*b) && !kind(*a).1);

@@ -11,8 +11,10 @@ use statewise_engine::{
     Value, View, hash_of,
 };
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 pub struct Comparing<'a> {
+    lineup: &'a Lineup,
     subject: Follower<'a>,
     reference: Option<Reference<'a>>,
     variation: Variation,
@@ -42,6 +44,7 @@ impl<'a> Comparing<'a> {
                 ))
             });
             Ok(Comparing {
+                lineup,
                 subject: Follower::new(subject),
                 reference: reference.transpose()?,
                 variation: Variation::default(),
@@ -149,6 +152,9 @@ impl System for Comparing<'_> {
         let compares = law.is_none() && !self.subject().awaits_upgrade();
         if let Some(reference) = self.reference.as_mut().filter(|_| compares) {
             reference.compare(&mut self.subject, trail, shortcuts, &mut self.variation, tally)?;
+            let is_answer =
+                self.lineup.program.ops[trail.last().0].is_answered() && !reference.lost;
+            self.lineup.compared.fetch_add(is_answer.into(), Ordering::Relaxed);
         }
         self.update_view();
         Ok(())
@@ -190,6 +196,7 @@ impl System for Comparing<'_> {
 
     fn allow(&mut self, shortcuts: Shortcuts) {
         self.shortcuts = shortcuts;
+        self.variation.is_final = shortcuts == Shortcuts::None;
         self.subject.runner.allow(shortcuts);
         self.reference.iter_mut().for_each(|reference| reference.follower.runner.allow(shortcuts));
     }

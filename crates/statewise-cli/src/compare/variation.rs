@@ -14,6 +14,13 @@ const FIRST_ROUNDS: usize = 4;
 /// few values, such as a duration in milliseconds, often comes out the same twice.
 const WARY_ROUNDS: usize = 10;
 
+/// The same once an operation is known to fail, and only its shrinking is at stake.
+const HASTY_ROUNDS: usize = 2;
+
+/// A place with such a name is taken for a duration, if the program does not give the same twice.
+const DURATIONS: [&str; 7] =
+    ["took", "elapsed", "duration", "time", "latency", "ms`", "after \"in\""];
+
 const MOST_PLACES_NAMED: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +38,8 @@ pub struct Variation {
     places: BTreeMap<String, BTreeSet<String>>,
     /// The operations for which a difference has stood up to every further run.
     differed: BTreeSet<String>,
+    /// Whether the verdict will be reported as it is.
+    pub is_final: bool,
 }
 
 impl Variation {
@@ -57,16 +66,21 @@ impl Variation {
             }
             let mut both = shape.clone();
             both.widen(&actual);
-            let has_varied = both.holes().is_subset(places);
-            let rounds = match has_varied {
-                true => WARY_ROUNDS,
-                false if self.differed.contains(op) => 0,
-                false => FIRST_ROUNDS,
+            let is_duration =
+                |place: &String| DURATIONS.iter().any(|word| place.to_lowercase().contains(word));
+            let differences = both.holes();
+            let has_varied = differences.difference(places).all(is_duration);
+            let rounds = match (has_varied, self.differed.contains(op)) {
+                (true, true) if !self.is_final => HASTY_ROUNDS,
+                (true, _) => WARY_ROUNDS,
+                (false, true) => 0,
+                (false, false) => FIRST_ROUNDS,
             };
             if round >= rounds {
                 break;
             } else if has_varied || may_be_old && round == 0 {
                 let Some(again) = rerun(Side::Actual)? else { return Ok(false) };
+                places.extend(differences.into_iter().filter(|_| has_varied && shape.fits(&again)));
                 actual = again;
             }
         }

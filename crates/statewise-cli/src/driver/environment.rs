@@ -128,6 +128,17 @@ impl Environment {
             .chain(self.database.iter().cloned())
             .collect();
         stand_ins.extend(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
+        let encoded = |(text, name): &(String, String)| {
+            let quoted = statewise_engine::Value::from(text).to_json();
+            [quoted[1..quoted.len() - 1].to_owned(), super::message::escape(&text.into())]
+                .map(|spelling| (spelling, name.clone()))
+        };
+        let spellings: Vec<_> = stand_ins
+            .iter()
+            .flat_map(encoded)
+            .filter(|spelling| !stand_ins.contains(spelling))
+            .collect();
+        stand_ins.extend(spellings);
         stand_ins.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         stand_ins
     }

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 const TIME_TO_LEAVE: Duration = Duration::from_secs(1);
 
 /// How long a second line is waited for, before a first one is held against the program.
-const TIME_FOR_STRAYS: Duration = Duration::from_millis(50);
+const TIME_FOR_STRAYS: Duration = Duration::from_millis(30);
 
 pub struct LineProcess {
     // The input closes first, which is how most drivers learn that they are done.

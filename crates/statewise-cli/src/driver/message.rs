@@ -46,7 +46,7 @@ fn in_target(before: &str, value: &Value) -> String {
     if before.is_empty() { spell(value) } else { escape(value) }
 }
 
-fn escape(value: &Value) -> String {
+pub(super) fn escape(value: &Value) -> String {
     utf8_percent_encode(&spell(value), RESERVED).to_string()
 }
 

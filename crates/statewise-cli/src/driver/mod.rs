@@ -23,6 +23,7 @@ mod storage;
 mod system;
 mod transcript;
 mod tree;
+mod version;
 
 pub use environment::hide_passwords;
 pub use message::{Body, Json, Line, Request};

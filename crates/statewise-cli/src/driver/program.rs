@@ -5,6 +5,8 @@ use crate::database::Columns;
 use globset::GlobSet;
 use statewise_model::Template;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub struct Program {
     pub ready: Option<Request>,
     pub reset: Option<Via>,
     pub database: Option<Database>,
+    /// Whether any copy of the program has been seen to put anything in it.
+    pub has_used_database: Arc<AtomicBool>,
     pub prepare: Vec<Command>,
     pub env: Vec<(String, Template)>,
     /// Each file's path in the folder, and where it is copied from.
@@ -151,38 +155,6 @@ impl Program {
 
     pub fn is(&self, kind: Resident) -> bool {
         self.resident.as_ref().is_some_and(|(own, _)| *own == kind)
-    }
-
-    /// The same with another version of the program. What was started in the same way as the
-    /// program, such as its migrations, is taken from that version too.
-    pub fn with_version(&self, version: Command) -> Program {
-        let mut program = self.clone();
-        if program.url.is_some() && program.resident.is_none() {
-            (program.url, program.resident) = (None, Some((Resident::Server, version)));
-            return program;
-        }
-        let replaced = match &mut program.resident {
-            Some((_, command)) => Some(std::mem::replace(command, version.clone())),
-            None => program.command.replace(version.clone()),
-        };
-        let Some(Command { words: old, .. }) = replaced else { return program };
-        let pairs = old[1..].iter().rev().zip(version.words[1..].iter().rev());
-        let shared = pairs.take_while(|(old, new)| old.is_like(new)).count();
-        let (old, new) =
-            (&old[..old.len() - shared], &version.words[..version.words.len() - shared]);
-        let of_ops = program.ops.iter_mut().filter_map(|op| match &mut op.via {
-            Some(Via::Run { command, .. }) => command.as_mut(),
-            _ => None,
-        });
-        let client = program.command.iter_mut().filter(|_| self.resident.is_some());
-        for command in program.prepare.iter_mut().chain(client).chain(of_ops) {
-            let start = command.words.get(..old.len());
-            if start.is_some_and(|start| start.iter().zip(old).all(|(a, b)| a.is_like(b))) {
-                command.words.splice(..old.len(), new.iter().cloned());
-                command.base.clone_from(&version.base);
-            }
-        }
-        program
     }
 
     /// Every command, with those of `prepare` first.

@@ -74,9 +74,9 @@ impl Running {
         let mut server = Server::start(invocation, environment, port)?;
         let came_up = server.come_up(self.timeout, |left| {
             let Some(address) = addresses.iter().find(|address| listens(address)) else {
-                return Ok(Err(format!(
-                    "nothing listens on port {number}; does it take its port from `${{port}}`?"
-                )));
+                return Ok(Err(
+                    "nothing listens on its port; does it take that from `${port}`?".into()
+                ));
             };
             self.client.move_to(address.clone());
             let Some(ready) = ready else { return Ok(Ok(())) };

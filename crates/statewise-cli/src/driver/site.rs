@@ -19,6 +19,7 @@ use statewise_engine::{Shortcuts, Stop, Value};
 use statewise_model::{ModelError, Oracle};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::atomic::Ordering;
 use url::Url;
 
 /// Another program can take a free port before the server binds it.
@@ -46,6 +47,7 @@ pub struct Site<'a> {
     used: bool,
     /// Whether only the program itself has touched its state, and without mishap, so that it can reset itself.
     can_reset_itself: bool,
+    has_listened: bool,
 }
 
 /// A step that has been sent.
@@ -107,6 +109,7 @@ impl<'a> Site<'a> {
             storage,
             used: false,
             can_reset_itself: false,
+            has_listened: false,
         })
     }
 
@@ -301,6 +304,9 @@ impl<'a> Site<'a> {
             sent.known = self.resume(oracle, sent.known)?;
         }
         self.used = true;
+        if sent.known.after.content.as_ref().is_ok_and(|content| !content.is_empty()) {
+            program.has_used_database.store(true, Ordering::Relaxed);
+        }
         self.can_reset_itself &= sent.known.mishap.is_none();
         Ok(sent)
     }
@@ -342,13 +348,14 @@ impl<'a> Site<'a> {
         if let Some(key) = sent.key.filter(refuted) {
             self.known.remove(&key);
         }
-        if failed && sent.known.mishap.is_none() { self.listen() } else { Ok(()) }
-    }
-
-    /// Before a failure is confirmed, makes sure that no reply has been taken for another's.
-    pub fn listen(&mut self) -> Result<(), Stop> {
-        let process = self.running.process.as_mut().filter(|_| self.shortcuts == Shortcuts::None);
-        process.map_or(Ok(()), LineProcess::listen)
+        // Before a failure is first reported, and before it is confirmed, it must be sure that no reply was taken for another's.
+        let is_due = |site: &mut Self| {
+            !std::mem::replace(&mut site.has_listened, true) || site.shortcuts == Shortcuts::None
+        };
+        if failed && sent.known.mishap.is_none() && is_due(self) {
+            self.running.process.as_mut().map_or(Ok(()), LineProcess::listen)?;
+        }
+        Ok(())
     }
 
     /// Really does `action`, in the current state.

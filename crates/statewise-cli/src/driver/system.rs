@@ -240,11 +240,12 @@ impl<'a> ProgramSystem<'a> {
         tally: &mut Tally,
     ) -> Result<(), Stop> {
         self.last = None;
-        // A setting that a program holds in memory shows only in what is observed.
-        let is_watched = is_readonly(&self.oracle, op)
+        // What a program holds in memory shows only in what is observed. A query may show ignored columns.
+        let seen = (whole_state
+            && is_readonly(&self.oracle, op)
             && self.program().has_memory()
-            && self.oracle.signature().has_preferences();
-        let setting = if is_watched { self.oracle.seen() } else { Vec::new() };
+            && self.program().database.is_none())
+        .then(|| self.oracle.seen());
         self.oracle.begin(op, args)?;
         let (sent, verdict) = send(&mut self.site, &self.oracle, op, args, tally)?;
         let mut prober =
@@ -254,23 +255,36 @@ impl<'a> ProgramSystem<'a> {
                 self.oracle.judge(op, args, sent.known.output.clone(), whole_state, &mut prober)
             })
             .and_then(|()| check_readonly(&self.site, &self.oracle, op, &sent))
-            .and_then(|()| {
-                let seen = setting
-                    .iter()
-                    .zip(if is_watched { self.oracle.seen() } else { Vec::new() })
-                    .filter(|(before, after)| *before != after);
-                let changes: Vec<_> = seen
-                    .map(|((name, before), (_, after))| format!("seen.{name}: {before} → {after}"))
-                    .collect();
-                if changes.is_empty() {
-                    Ok(())
-                } else {
-                    Err(changed(&self.oracle, op, "state", changes))
-                }
-            });
+            .and_then(|()| seen.map_or(Ok(()), |seen| self.check_unchanged(op, &seen, tally)));
         self.site.settle(&sent, verdict.is_err())?;
         self.last = Some(sent);
         verdict
+    }
+
+    /// Fails a readonly `op` if what was `seen` before it has changed, and not by itself.
+    fn check_unchanged(
+        &mut self,
+        op: usize,
+        seen: &[(String, Value)],
+        tally: &mut Tally,
+    ) -> Result<(), Stop> {
+        let after = self.oracle.seen();
+        if after == seen {
+            return Ok(());
+        }
+        self.oracle
+            .check_state(&mut |oracle, op, args| probe(&mut self.site, oracle, op, args, tally))?;
+        let (again, ignore) = (self.oracle.seen(), &self.oracle.model().ignore);
+        let steady =
+            seen.iter().zip(&after).zip(&again).filter(|((_, after), again)| after == again);
+        let differing = steady
+            .filter(|(((_, before), (_, after)), _)| ignore.value(before) != ignore.value(after));
+        let changes: Vec<_> = differing
+            .map(|(((name, before), (_, after)), _)| {
+                excerpt(&format!("seen.{name}: {before} → {after}"))
+            })
+            .collect();
+        if changes.is_empty() { Ok(()) } else { Err(changed(&self.oracle, op, "state", changes)) }
     }
 
     /// Runs one sequence of the law `op`, as far as its steps can be taken.
@@ -500,7 +514,7 @@ impl System for ProgramSystem<'_> {
         Moment {
             output: self
                 .output()
-                .map(|output| excerpt(&self.mask(output.text())))
+                .map(|output| self.mask(&excerpt(output.text())))
                 .filter(|text| !text.is_empty()),
             design_state: self.oracle.design_state(),
             readings: names.zip(self.readings().into_iter().map(brief)).collect(),

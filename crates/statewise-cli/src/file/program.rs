@@ -133,6 +133,7 @@ impl Reader<'_> {
             ready: system.ready.given().map(|node| self.own_request(node)).transpose()?,
             reset: None,
             database: self.database(system)?,
+            has_used_database: Default::default(),
             prepare: system
                 .prepare
                 .items()

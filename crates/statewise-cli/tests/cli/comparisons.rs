@@ -120,7 +120,7 @@ fn a_run_that_never_upgrades_has_not_passed() {
     project
         .run("test model.yaml --jobs 1 --steps 1 --upgrade-from ./program")
         .exits(3)
-        .says("as far as the upgrade");
+        .says("past the upgrade");
 }
 
 const STACK: &str = r#"case $1 in
@@ -206,4 +206,33 @@ fn a_preload_is_made_once_and_is_part_of_a_failure() {
     assert_eq!((&json["operations"]["up"], &json["exhausted"]), (&40.into(), &false.into()));
     let run = Project::new(&counter("[ $1$n = down29 ] && n=0"), &model).test(300).exits(1);
     assert_eq!(run.ops()[..30], ["up"; 30]);
+}
+
+#[test]
+fn a_migration_beside_the_old_version_is_the_one_that_prepares_it() {
+    let model = format!("system: {{ command: ./program, prepare: [./migrate] }}\n{COUNTER}");
+    let project = Project::new(&counter(""), &model);
+    project.script("migrate", "[ -f v2 ] || rm -f n; : >v2");
+    project.script("old/program", &counter(""));
+    let upgrade = |flags: &str| {
+        project.run(&format!(
+            "test model.yaml --json --seed 1 --jobs 1 --steps 60 --upgrade-from old/program {flags}"
+        ))
+    };
+    upgrade("").exits(0).says("--other-prepare");
+    upgrade("--other-prepare true").exits(1);
+    project.script("old/migrate", ":");
+    upgrade("").exits(1);
+}
+
+#[test]
+fn a_reference_that_nothing_would_run_is_refused() {
+    against("", "", "ops: { go: { command: 'true' } }").exits(2).says("no operation would run");
+    against("", "", "ops: { go: }").exits(0).says("agreed with the reference");
+}
+
+#[test]
+fn a_preload_that_must_be_replayed_leaves_the_budget_to_the_search() {
+    let model = "system: { process: cat }\nops: { fill: { weight: 0 }, go: }\npreload: { steps: 50, weights: { fill: 1 } }";
+    assert_eq!(Project::new("", model).test(40).exits(0).json()["operations"]["go"], 40);
 }

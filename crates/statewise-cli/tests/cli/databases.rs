@@ -183,3 +183,9 @@ fn a_database_that_cannot_be_reached_is_named_without_its_password() {
         assert!(!format!("{}{}", run.stdout, run.stderr).contains("hunter2"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_database_that_is_never_used_is_no_pass() {
+    let model = "system: { command: ./program, sqlite: data.db }\nops: { go: }";
+    Project::new("echo >>other.db", model).test(5).exits(3).says("never had a table");
+}

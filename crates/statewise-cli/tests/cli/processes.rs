@@ -84,7 +84,7 @@ fn a_reply_that_is_not_valid_is_explained() {
 
 #[test]
 fn a_line_too_many_is_a_mistake_in_the_driver() {
-    test("[ $n = 2 ] && { echo debugging; sleep 0.02; }")
+    test("[ $n = 2 ] && { echo debugging; sleep 0.001; }")
         .exits(2)
         .says("more than one line")
         .says("debugging");
@@ -167,4 +167,22 @@ fn a_key_for_another_kind_of_system_is_refused() {
     ] {
         Project::new("", &format!("ops: {{ go: {{ {op} }} }}")).test(10).exits(2).says(hint);
     }
+}
+
+#[test]
+fn readonly_is_held_against_what_is_observed() {
+    let model = "system: { process: ./program }\nops: { up: { readonly: true }, show: { readonly: true } }\nobserve: { n: \"probe('show')\" }";
+    Project::new(&counter(""), model).test(20).fails("readonly", "up").says("seen.n: 0 → 1");
+    Project::new(&counter("n=$((n + 1))"), model).test(20).exits(0);
+}
+
+#[test]
+fn a_secret_stays_hidden_when_it_is_encoded() {
+    let model =
+        "system: { process: cat }\nops: { go: { send: { key: '${env.API_KEY}' }, output: '1' } }";
+    let project = Project::new("", model);
+    let run = project.finish(
+        project.statewise("test model.yaml").env("API_KEY", "top\"secret\\1").output().unwrap(),
+    );
+    assert!(!run.exits(1).says("$API_KEY").stdout.contains("secret"));
 }

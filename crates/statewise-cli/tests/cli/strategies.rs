@@ -97,8 +97,8 @@ fn random_art_and_sarte_find_a_fault_and_pass_a_sound_program() {
     for strategy in ["random", "art", "sarte", "sarte --choose-inputs plain --choose-states plain"]
     {
         let run = |fault: &str| {
-            Project::new(&counter(fault), &counter_model(5))
-                .run(&format!("test model.yaml --json --seed 1 --steps 300 --strategy {strategy}"))
+            Project::new(&counter(fault), &counter_model(50))
+                .run(&format!("test model.yaml --json --seed 1 --steps 30 --strategy {strategy}"))
         };
         run("[ $1$n = up3 ] && n=0").fails("output", "up up up show");
         run("").exits(0);

@@ -61,6 +61,7 @@ impl Project {
 
     pub fn script(&self, name: &str, body: &str) {
         self.write("draft", format!("#!/bin/sh\nHERE='{}'\n{body}\n", self.0.path().display()));
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         self.copy(&self.path("draft"), name);
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }

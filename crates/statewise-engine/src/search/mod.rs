@@ -65,6 +65,8 @@ pub(crate) struct Search<S: System> {
     /// Those not yet followed, the next one last. They are `None` until they have been asked for.
     leads: Option<Vec<Trail>>,
     start: Option<std::rc::Rc<preload::Start<S>>>,
+    /// The length of the pre-load, if it met a dead end.
+    pub shortfall: Option<usize>,
     /// Whether a pre-load is yet to be made, if the settings have one.
     wants_start: bool,
     /// The effort spent in each lane, divided by its share.
@@ -93,6 +95,7 @@ impl<S: System> Search<S> {
             }),
             leads: (!(sweeps && signature.designed)).then(Vec::new),
             start: None,
+            shortfall: None,
             wants_start: true,
             spent: [0; LANES.len()],
             has_run_a_step: false,

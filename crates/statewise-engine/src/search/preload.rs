@@ -40,15 +40,26 @@ impl<S: System> Walk<'_, '_, S> {
         let mut search = Search::new(&signature, Rng::new(settings.seed, STREAM), false);
         // A pre-load that fails is reported, and the search does without it from then on.
         (search.wants_start, self.search.wants_start) = (false, false);
-        let before = self.runner.tally.steps;
-        self.pace.due = u64::MAX;
-        let loaded =
-            Walk { search: &mut search, runner: self.runner, pace: self.pace }.load(preload.steps);
-        self.pace.excuse(self.runner.tally.steps - before);
-        loaded?;
+        self.outside_budget(|walk| {
+            Walk { search: &mut search, runner: walk.runner, pace: walk.pace }.load(preload.steps)
+        })?;
+        self.search.shortfall = preload
+            .steps
+            .checked_sub(self.runner.trail.len())
+            .filter(|missing| *missing > 0)
+            .map(|_| self.runner.trail.len());
         let witness = Witness::of(&self.runner.trail);
         let saved = self.runner.save_start()?;
         Ok(Some(self.search.start.insert(Rc::new(Start { witness, saved })).clone()))
+    }
+
+    pub(super) fn outside_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (before, due) =
+            (self.runner.tally.steps, std::mem::replace(&mut self.pace.due, u64::MAX));
+        let result = work(self);
+        self.pace.excuse(self.runner.tally.steps - before);
+        self.pace.due = due;
+        result
     }
 
     fn load(&mut self, steps: usize) -> Go<()> {

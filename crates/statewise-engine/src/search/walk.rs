@@ -112,7 +112,13 @@ impl<S: System> Walk<'_, '_, S> {
         });
         match nearest.filter(|_| self.runner.trusts_snapshots) {
             Some((saved, length)) => self.runner.restore(saved, trail.prefix(length))?,
-            None => self.runner.reset()?,
+            None => {
+                self.runner.reset()?;
+                let preload = trail.iter().take(start.map_or(0, |start| start.witness.len));
+                if !self.outside_budget(|walk| walk.replay(preload))? {
+                    return Ok(false);
+                }
+            }
         }
         self.replay(trail.iter().take(length))
     }

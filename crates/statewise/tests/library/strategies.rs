@@ -339,7 +339,7 @@ impl Limits {
 fn regions_say_what_matters_in_each_argument() {
     assert_eq!(
         findings::<Ghosts>(),
-        ["key: any value, the same in steps 1 to 3", "_value: any value"]
+        ["key: any value, the same in steps 1 to 3", "value: any value"]
     );
     let expected = [
         "account: any value but that of step 2, in step 1",

@@ -47,8 +47,8 @@ impl Template {
 }
 
 fn reading_settings() -> String {
-    // A lock must run out first, so that it is not taken for a slow query.
-    let (statement, lock) = (TIME_LIMIT.as_millis(), TIME_LIMIT.as_millis() * 9 / 10);
+    // Between steps, a lock that lasts longer than this belongs to an open transaction.
+    let (statement, lock) = (TIME_LIMIT.as_millis(), 300);
     format!(
         "SET statement_timeout = {statement}; SET lock_timeout = {lock};
          SET default_transaction_read_only = on;
@@ -88,8 +88,16 @@ impl Postgres {
         self.passwords.clone()
     }
 
+    /// While an open transaction has a table locked, the content is as it last was.
     pub fn read(&mut self) -> Result<Rc<Content>, String> {
-        Ok(self.link.with(|client, generation| self.reader.read(client, generation))?)
+        match self.link.with(|client, generation| self.reader.read(client, generation)) {
+            Err(failure)
+                if failure.code() == Some(&postgres::error::SqlState::LOCK_NOT_AVAILABLE) =>
+            {
+                Ok(self.reader.content.clone())
+            }
+            content => Ok(content?),
+        }
     }
 
     /// A list of row objects.

@@ -16,7 +16,7 @@ pub struct Reader {
     ignored: Columns,
     /// It outlives a reset, since stamps hold for copies too.
     known: Option<Known>,
-    content: Rc<Content>,
+    pub content: Rc<Content>,
 }
 
 struct Known {

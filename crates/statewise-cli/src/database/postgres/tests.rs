@@ -242,8 +242,9 @@ fn a_query_may_only_read() {
 fn time_and_rows_have_limits() {
     let (mut postgres, mut program) = start(ITEMS, &[]);
     assert_eq!(postgres.query("SELECT pg_sleep(60)"), Err(QueryError::Refused(too_slow())));
+    let before = postgres.read().unwrap().hash;
     program.batch_execute("BEGIN; LOCK items").unwrap();
-    assert!(postgres.read().err().unwrap().contains("holds a lock"));
+    assert_eq!(postgres.read().unwrap().hash, before);
     assert!(matches!(postgres.query("TABLE items"), Err(QueryError::Unreadable(_))));
     let fill = format!("INSERT INTO items SELECT generate_series(0, {MOST_ROWS}); COMMIT");
     program.batch_execute(&fill).unwrap();
