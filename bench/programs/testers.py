@@ -34,7 +34,7 @@ def install_programs() -> None:
 
 def measure_statewise(binary: Path, fault: str, seed: int, cut_off: int) -> Measurement:
     model = MODELS[fault]
-    options = f"--json --jobs 1 --seed {seed} --time {cut_off}s".split()
+    options = f"--json --jobs 1 --region-steps 0 --seed {seed} --time {cut_off}s".split()
     with TemporaryDirectory() as folder:
         # A failure that an earlier run saved beside the model would be replayed, not found.
         unsaved = shutil.ignore_patterns("statewise-failures")

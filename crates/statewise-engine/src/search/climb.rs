@@ -16,6 +16,9 @@ struct Goal {
 const FIRST_ALLOWANCE: usize = 80;
 const GROWTH: usize = 4;
 
+/// A run of dear steps is short, and so is its first climb.
+const FIRST_DEAR_ALLOWANCE: usize = 24;
+
 /// Steps get dearer as a subject grows, so no climb is longer than this times the square root of
 /// the steps so far. Their total cost then grows little faster than the run.
 const RATION: usize = 40;
@@ -41,10 +44,14 @@ struct Record {
 /// What is known of climbing each measure.
 pub(super) struct Climb(Vec<Record>);
 
+fn first_allowance<S: System>() -> usize {
+    if S::DEAR_STEPS { FIRST_DEAR_ALLOWANCE } else { FIRST_ALLOWANCE }
+}
+
 impl Climb {
-    pub(super) fn new(signature: &Signature) -> Climb {
+    pub(super) fn new<S: System>(signature: &Signature) -> Climb {
         Climb(vec![
-            Record { allowance: FIRST_ALLOWANCE, climbs: 0, bounded: false };
+            Record { allowance: first_allowance::<S>(), climbs: 0, bounded: false };
             signature.measures.len()
         ])
     }
@@ -56,7 +63,7 @@ impl Climb {
 
 impl<S: System> Walk<'_, '_, S> {
     pub(super) fn climb(&mut self) -> Go<()> {
-        let ration = (RATION * self.steps_so_far().isqrt()).clamp(FIRST_ALLOWANCE, LONGEST / 2);
+        let ration = (RATION * self.steps_so_far().isqrt()).clamp(first_allowance::<S>(), LONGEST / 2);
         let search = &mut *self.search;
         let (rng, operations) = (&mut search.rng, search.mood.ops.len());
         let measure = *rng.choose(&search.survey.climbable);

@@ -34,6 +34,9 @@ const ROUTINE_STEPS: u64 = 20_000;
 /// After this many episodes in a row without a step, no step can be drawn any more.
 const MOST_BARREN_EPISODES: usize = 1000;
 
+/// Most faults are shallow. Where steps are dear, this many go by before any is spent on depth.
+const SHALLOW_DEAR_STEPS: u64 = 100;
+
 const TYPICAL_EPISODE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +92,7 @@ impl<S: System> Search<S> {
             archive: archive::Archive::new(signature),
             wander: wander::Wander::default(),
             survey: effects::Survey::default(),
-            climb: climb::Climb::new(signature),
+            climb: climb::Climb::new::<S>(signature),
             sweep: (sweeps && signature.init.is_none()).then(|| {
                 Reach::new(signature, signature.searched().collect(), Identity::InView, None, None)
             }),
@@ -175,6 +178,10 @@ impl<S: System> Search<S> {
         self.designed && self.barren > 0
     }
 
+    fn goes_deep(&self, effort: u64) -> bool {
+        !S::DEAR_STEPS || effort >= SHALLOW_DEAR_STEPS * Tally::STEP || self.is_held_up()
+    }
+
     /// The lane's share of the effort, against the others'.
     fn share(&self, lane: Lane) -> u64 {
         let effects::Survey { climbable, slippery } = &self.survey;
@@ -198,8 +205,11 @@ impl<S: System> Search<S> {
         }
         self.survey = self.effects.survey(&self.mood.ops);
         let too_soon = !self.is_held_up() && effort < aim::EFFORT_BEFORE_AIMING;
-        let shares =
-            LANES.map(|lane| if lane == Lane::Aim && too_soon { 0 } else { self.share(lane) });
+        let shares = LANES.map(|lane| match lane {
+            Lane::Aim if too_soon => 0,
+            Lane::Climb | Lane::Revisit if !self.goes_deep(effort) => 0,
+            _ => self.share(lane),
+        });
         // Each lane is charged for an episode in advance, so that a small share also means a late start.
         let due = |index: &usize| {
             self.spent[*index] + charge(TYPICAL_EPISODE * Tally::STEP, shares[*index])
