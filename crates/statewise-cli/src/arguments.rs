@@ -3,7 +3,7 @@
 use crate::driver::{hide_passwords, quote};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use statewise_engine::{Sarte, Settings};
+use statewise_engine::{Sarte, Settings, Shard};
 use statewise_model::{Method, Options};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -49,6 +49,17 @@ pub enum Command {
     /// Draw a model's chart
     #[command(after_help = "Example: statewise draw microwave.yaml -o microwave.svg")]
     Draw(Draw),
+    /// Print the JSON Schema of a model file, for editors
+    #[command(after_help = "Example: statewise schema > statewise.schema.json")]
+    Schema,
+    /// Print the completions for a shell
+    #[command(after_help = "Example: source <(statewise completions bash)")]
+    Completions(Completions),
+}
+
+#[derive(Args)]
+pub struct Completions {
+    pub shell: clap_complete::Shell,
 }
 
 #[derive(Args)]
@@ -261,6 +272,9 @@ pub struct Test {
     /// How many copies of the program to run at once [default: the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
+    /// Do this part of the work, for `statewise merge` to join with the others
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
     /// Search on after a failure, and report each distinct one
     #[arg(long)]
     pub keep_going: bool,

@@ -52,6 +52,8 @@ fn main() -> ExitCode {
         Command::Init(init) => (commands::init(&init), false),
         Command::Check(check) => (commands::check(&check), check.json),
         Command::Suite(suite) => (commands::suite(&suite), false),
+        Command::Schema => (Ok(commands::schema()), false),
+        Command::Completions(shell) => (Ok(commands::completions(&shell)), false),
         Command::Draw(draw) => (commands::draw(&draw), false),
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Explore(explore) => (commands::explore(&explore), explore.target.json),

@@ -32,6 +32,8 @@ pub struct Settings {
     pub preload: Option<crate::Preload>,
     /// How steps are chosen.
     pub strategy: Strategy,
+    /// The part of the work that is done here. Shards draw other random choices, and split a suite.
+    pub shard: crate::Shard,
     /// The k of R_k, or the length of a random sequence.
     pub depth: Option<usize>,
     /// The most steps to spend on the regions of each failure.
@@ -51,9 +53,17 @@ impl Default for Settings {
             scenarios: Vec::new(),
             preload: None,
             strategy: Strategy::Search,
+            shard: crate::Shard::WHOLE,
             depth: None,
             region_steps: 0,
         }
+    }
+}
+
+impl Settings {
+    /// The random choices of `job`, which no other job of any shard has.
+    pub(crate) fn rng(&self, job: usize) -> Rng {
+        Rng::new(self.seed, (self.shard.index - 1) << 32 | job as u64)
     }
 }
 
@@ -109,9 +119,8 @@ impl<S: System> Job<'_, '_, S> {
     pub(crate) fn run(mut self, mut tester: Option<&mut (dyn Tester<S> + '_)>) -> Report {
         let (settings, job) = (self.pace.settings, self.pace.job);
         // From a pre-load, a sweep would not reach every state.
-        let sweeps = job == 0 && settings.preload.is_none();
-        let mut search =
-            Search::new(&self.runner.signature, Rng::new(settings.seed, job as u64), sweeps);
+        let sweeps = job == 0 && settings.shard.index == 1 && settings.preload.is_none();
+        let mut search = Search::new(&self.runner.signature, settings.rng(job), sweeps);
         let ending = self.search_to_end(&mut search, tester.as_deref_mut());
         let Job { runner, pace, investigation } = self;
         let mut outcome = Outcome {

@@ -22,6 +22,7 @@ mod runner;
 mod sample;
 mod scenario;
 mod search;
+mod shard;
 mod shrink;
 mod step;
 mod strategy;
@@ -43,6 +44,7 @@ pub use rng::Rng;
 pub use runner::Runner;
 pub use scenario::{Scenario, replay};
 pub use search::Preload;
+pub use shard::Shard;
 pub use step::{Argument, Step, counted, grouped, repeats};
 pub use strategy::{Sarte, Setting, Strategy, Suite};
 pub use system::{

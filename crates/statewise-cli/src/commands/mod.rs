@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod describe;
 mod draw;
 mod explore;
 mod init;
@@ -10,6 +11,7 @@ mod suite;
 mod test;
 
 pub use check::check;
+pub use describe::{completions, schema};
 pub use draw::draw;
 pub use explore::explore;
 pub use init::init;

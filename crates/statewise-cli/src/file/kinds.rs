@@ -1,5 +1,6 @@
 //! Reads the kind of an argument.
 
+use super::keys;
 use super::node::{Data, Node};
 use statewise_engine::Value;
 use statewise_model::{Kind, ModelError, Pattern, Source, suggest};
@@ -32,7 +33,7 @@ pub fn read(node: &Node, source: &Source) -> Result<Kind, ModelError> {
 }
 
 fn read_map(node: &Node, source: &Source) -> Result<Kind, ModelError> {
-    let [min, max, regex, from, list] = node.fields(["min", "max", "regex", "from", "list"])?;
+    let [min, max, regex, from, list] = node.fields(&keys::KIND)?;
     let whole = ![min, max]
         .iter()
         .flatten()

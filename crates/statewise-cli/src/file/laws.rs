@@ -1,5 +1,6 @@
 //! Reads `laws`. Each becomes an operation, whose arguments are those of its steps.
 
+use super::keys;
 use super::kinds;
 use super::layout::Layout;
 use super::model::{each, operation};
@@ -28,7 +29,7 @@ impl Reader<'_> {
     ) -> Result<(Op, Sending), ModelError> {
         let [left, right, args, when, expect] = match &node.data {
             Data::List(pair) if pair.len() == 2 => [pair.first(), pair.last(), None, None, None],
-            Data::Map(_) => node.fields(["left", "right", "args", "when", "expect"])?,
+            Data::Map(_) => node.fields(&keys::LAW)?,
             _ => [None; 5],
         };
         let (Some(left), Some(right)) = (left, right) else {

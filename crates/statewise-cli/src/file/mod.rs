@@ -1,16 +1,19 @@
 //! Reads a model file into what is right (a [`Model`]) and how to run the program (a [`Program`]).
 
+mod keys;
 mod kinds;
 mod laws;
 mod layout;
 mod model;
 mod node;
 mod program;
+mod schema;
 mod sending;
 mod states;
 mod yaml;
 
 pub use program::Flags;
+pub use schema::schema;
 
 use crate::driver::{Command, Program, Sending};
 use layout::Layout;

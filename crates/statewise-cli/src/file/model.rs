@@ -1,5 +1,6 @@
 //! Reads the part of a model file that says what is right.
 
+use super::keys;
 use super::kinds;
 use super::layout::{self, Layout};
 use super::node::{Data, Entries, Field, Node};
@@ -83,11 +84,8 @@ fn find(name: &Name, model: &Model) -> Result<usize, ModelError> {
 
 /// The operation that a step names, and the arguments that it gives.
 pub fn operation<'a>(node: &'a Node, model: &Model) -> Result<(usize, &'a [Field]), ModelError> {
-    let [op, args] = if let Data::Map(_) = node.data {
-        node.fields(["op", "args"])?
-    } else {
-        [Some(node), None]
-    };
+    let [op, args] =
+        if let Data::Map(_) = node.data { node.fields(&keys::STEP)? } else { [Some(node), None] };
     let op = op
         .ok_or_else(|| node.error("a step needs `op`"))?
         .text(&model.source, "the name of an operation")?;
@@ -106,7 +104,7 @@ fn step(node: &Node, model: &Model) -> Result<Located<Step>, ModelError> {
 }
 
 pub fn preload(node: &Node, model: &Model) -> Result<Preload, ModelError> {
-    let [steps, weights] = node.fields(["steps", "weights"])?;
+    let [steps, weights] = node.fields(&keys::PRELOAD)?;
     let steps = match steps.map(|steps| &steps.data) {
         Some(Data::Scalar(Value::Int(steps @ 1..=LONGEST_PRELOAD))) => *steps as usize,
         _ => {

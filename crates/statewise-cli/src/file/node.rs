@@ -1,5 +1,6 @@
 //! A YAML value with its place, and its readings: as an expression, as text, or as a literal.
 
+use super::keys::Key;
 use super::yaml::{place, unknown_key};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Spanned, Tagged};
@@ -67,8 +68,9 @@ impl Node {
     /// The values of a map that may have only these `keys`.
     pub fn fields<const N: usize>(
         &self,
-        keys: [&str; N],
+        keys: &[Key; N],
     ) -> Result<[Option<&Node>; N], ModelError> {
+        let keys = keys.map(|(name, ..)| name);
         let Data::Map(fields) = &self.data else {
             return Err(self.error(format!("a map with `{}` belongs here", keys.join("`, `"))));
         };

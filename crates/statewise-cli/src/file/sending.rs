@@ -1,5 +1,6 @@
 //! Reads how an operation reaches the program.
 
+use super::keys;
 use super::layout;
 use super::model::each;
 use super::node::{Data, Node};
@@ -59,7 +60,7 @@ impl Reader<'_> {
     /// `system.ready` or `system.reset`: a request alone, or a map as in an operation.
     pub fn own_request(&self, node: &Node) -> Result<Request, ModelError> {
         let Data::Map(_) = node.data else { return self.request(node) };
-        let [request, headers, json, body] = node.fields(["request", "headers", "json", "body"])?;
+        let [request, headers, json, body] = node.fields(&keys::REQUEST)?;
         self.whole_request(
             request.ok_or_else(|| node.error("`request` is missing here"))?,
             headers,
@@ -182,7 +183,7 @@ impl Reader<'_> {
         model: &Op,
         system: &Program,
     ) -> Result<Sending, ModelError> {
-        let write = match op.write.given().map(|node| node.fields(["path", "text"])).transpose()? {
+        let write = match op.write.given().map(|node| node.fields(&keys::WRITE)).transpose()? {
             Some([Some(path), Some(text)]) => Some((self.template(path)?, self.template(text)?)),
             Some(_) => return Err(op.write.error("`write` needs both `path` and `text`")),
             None => None,

@@ -1,5 +1,6 @@
 //! Reads the chart that a model file writes under `states` or `parallel`.
 
+use super::keys;
 use super::model::each;
 use super::node::{Data, Node};
 use statewise_engine::Value;
@@ -80,12 +81,8 @@ impl<'a> Reader<'a> {
         if node.is_null() {
             return Ok(());
         }
-        let keys = [
-            "holds", "on", "always", "entry", "exit", "states", "parallel", "initial", "history",
-            "final",
-        ];
         let [holds, on, always, entry, exit, states, parallel, initial, history, last] =
-            node.fields(keys)?;
+            node.fields(&keys::STATE)?;
         let holds = match holds.map(|holds| (holds, &holds.data)) {
             Some((_, Data::Map(named))) => each(named, |node| node.expr(self.source))?,
             Some((holds, _)) => vec![(name.clone(), holds.expr(self.source)?)],
@@ -183,7 +180,7 @@ impl<'a> Reader<'a> {
         let [when, to, action, status, output, expect] = match node.data {
             _ if node.is_null() => [None; 6],
             Data::Scalar(_) => [None, Some(node), None, None, None, None],
-            _ => node.fields(["when", "to", "do", "status", "output", "expect"])?,
+            _ => node.fields(&keys::TRANSITION)?,
         };
         let targets: Vec<_> = to
             .iter()

@@ -63,7 +63,8 @@ impl Climb {
 
 impl<S: System> Walk<'_, '_, S> {
     pub(super) fn climb(&mut self) -> Go<()> {
-        let ration = (RATION * self.steps_so_far().isqrt()).clamp(first_allowance::<S>(), LONGEST / 2);
+        let ration =
+            (RATION * self.steps_so_far().isqrt()).clamp(first_allowance::<S>(), LONGEST / 2);
         let search = &mut *self.search;
         let (rng, operations) = (&mut search.rng, search.mood.ops.len());
         let measure = *rng.choose(&search.survey.climbable);

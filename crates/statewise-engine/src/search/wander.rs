@@ -67,7 +67,9 @@ impl<S: System> Walk<'_, '_, S> {
             return Ok(());
         }
         let length = self.search.wander.next_length(operations);
-        let can_fill = episode > 1 && self.search.goes_deep(self.runner.tally.effort) && !self.search.survey.climbable.is_empty();
+        let can_fill = episode > 1
+            && self.search.goes_deep(self.runner.tally.effort)
+            && !self.search.survey.climbable.is_empty();
         match self.search.rng.below(16) {
             0..5 if can_fill => self.tide(length)?,
             // Some faults need a state that has hardly been touched.

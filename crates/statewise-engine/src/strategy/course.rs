@@ -3,7 +3,7 @@
 use super::Tester;
 use crate::runner::{Found, Runner, Saved};
 use crate::search::{Go, Walk};
-use crate::{Domain, Ending, Outcome, Stop, System, Value};
+use crate::{Domain, Ending, Outcome, Shard, Stop, System, Value, counted};
 use std::iter::Peekable;
 
 /// Jobs take turns at this many tests, since neighbours share the longest prefixes.
@@ -17,6 +17,9 @@ pub trait Suite: std::fmt::Debug + Send + Sync {
 
     /// Each test, as indices of its inputs. Those with a common prefix should come together.
     fn tests(&self) -> Box<dyn Iterator<Item = Vec<usize>> + '_>;
+
+    /// How many tests there are.
+    fn test_count(&self) -> u64;
 
     /// What is established if every test passes, with its assumptions.
     fn claim(&self) -> String;
@@ -32,6 +35,7 @@ struct Waypoint<S: System>(usize, usize, Saved<S>);
 pub(crate) struct Course<'a, S: System> {
     suite: &'a dyn Suite,
     tests: Peekable<Box<dyn Iterator<Item = Vec<usize>> + 'a>>,
+    passed: Ending,
     waypoints: Vec<Waypoint<S>>,
     /// Whether every test so far has run to its end.
     whole: bool,
@@ -40,11 +44,27 @@ pub(crate) struct Course<'a, S: System> {
 }
 
 impl<'a, S: System> Course<'a, S> {
-    pub(crate) fn new(suite: &'a dyn Suite, job: usize, jobs: usize) -> Self {
-        let own =
-            suite.tests().enumerate().filter(move |(index, _)| index / TESTS_A_TURN % jobs == job);
+    pub(crate) fn new(suite: &'a dyn Suite, shard: Shard, job: usize, jobs: usize) -> Self {
+        // Each shard has a stretch of its own, so that their numbers of jobs need not agree.
+        let part = shard.part_of(suite.test_count());
+        let tests = suite.tests().take(part.end as usize).skip(part.start as usize);
+        let own = tests.enumerate().filter(move |(index, _)| index / TESTS_A_TURN % jobs == job);
         let tests: Box<dyn Iterator<Item = _>> = Box::new(own.map(|(_, test)| test));
-        Course { suite, tests: tests.peekable(), waypoints: Vec::new(), whole: true, refused: None }
+        let passed = match shard {
+            Shard::WHOLE => Ending::Suite(suite.claim()),
+            _ => Ending::Finished(format!(
+                "the {} of {shard} passed; only all shards together make the suite",
+                counted(part.end - part.start, "test")
+            )),
+        };
+        Course {
+            suite,
+            tests: tests.peekable(),
+            passed,
+            waypoints: Vec::new(),
+            whole: true,
+            refused: None,
+        }
     }
 
     fn run(&mut self, test: &[usize], walk: &mut Walk<S>) -> Go<()> {
@@ -86,7 +106,7 @@ impl<S: System> Tester<S> for Course<'_, S> {
     fn advance(&mut self, walk: &mut Walk<S>) -> Go<()> {
         match self.tests.next() {
             Some(test) => self.run(&test, walk),
-            None if self.whole => Err(Ending::Suite(self.suite.claim()).into()),
+            None if self.whole => Err(self.passed.clone().into()),
             None => Err(Ending::CutShort.into()),
         }
     }
@@ -98,7 +118,7 @@ impl<S: System> Tester<S> for Course<'_, S> {
     }
 
     fn cut_off(&self, ending: Ending) -> Ending {
-        if matches!(ending, Ending::Suite(_)) { ending } else { ending.max(Ending::CutShort) }
+        if ending == self.passed { ending } else { ending.max(Ending::CutShort) }
     }
 
     fn conclude(&mut self, _: &Runner<S>, outcome: &mut Outcome) {

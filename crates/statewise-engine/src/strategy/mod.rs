@@ -14,7 +14,7 @@ pub use sarte::Sarte;
 
 use crate::runner::{Found, Runner};
 use crate::search::{Go, Walk};
-use crate::{Ending, Outcome, Rng, Settings, System};
+use crate::{Ending, Outcome, Settings, System};
 use std::sync::Arc;
 
 /// How steps are chosen.
@@ -76,7 +76,7 @@ impl Strategy {
         settings: &Settings,
         job: usize,
     ) -> Option<Box<dyn Tester<S> + 'a>> {
-        let rng = Rng::new(settings.seed, job as u64);
+        let rng = settings.rng(job);
         let signature = &runner.signature;
         Some(match self {
             Strategy::Search => return None,
@@ -93,7 +93,9 @@ impl Strategy {
             Strategy::Preferences => {
                 Box::new(preferences::Tour::new(signature, rng, settings.seed))
             }
-            Strategy::Suite(suite) => Box::new(course::Course::new(&**suite, job, settings.jobs)),
+            Strategy::Suite(suite) => {
+                Box::new(course::Course::new(&**suite, settings.shard, job, settings.jobs))
+            }
         })
     }
 }

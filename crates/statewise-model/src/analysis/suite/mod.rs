@@ -230,6 +230,10 @@ impl statewise_engine::Suite for Plan {
         Box::new(Plan::tests(self).map(|(inputs, _)| inputs))
     }
 
+    fn test_count(&self) -> u64 {
+        self.size().tests
+    }
+
     fn claim(&self) -> String {
         format!("the whole suite of {} passed; {}", counted(self.size().tests, "test"), self.claim)
     }
