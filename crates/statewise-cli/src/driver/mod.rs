@@ -16,6 +16,7 @@ mod preflight;
 mod process;
 mod program;
 mod resident;
+mod scan;
 mod server;
 mod site;
 mod state;
@@ -24,6 +25,7 @@ mod system;
 mod transcript;
 mod tree;
 mod version;
+mod watch;
 
 pub use environment::hide_passwords;
 pub use message::{Body, Json, Line, Request};

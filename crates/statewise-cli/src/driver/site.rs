@@ -142,7 +142,7 @@ impl<'a> Site<'a> {
         if suffices && program.reset.is_some() {
             return self.ask_for_reset(oracle);
         }
-        self.vacate()?;
+        self.vacate();
         self.upgraded = false;
         match self.initial.as_ref().filter(|_| self.takes_shortcuts()) {
             Some(initial) => self.storage.restore(initial)?,
@@ -165,14 +165,13 @@ impl<'a> Site<'a> {
     }
 
     /// Ends whatever runs, since its state is no longer wanted.
-    fn vacate(&mut self) -> Result<(), Stop> {
+    fn vacate(&mut self) {
         self.environment.ports.clear();
         self.can_reset_itself = false;
         if self.running.is_up() {
             (self.running.process, self.running.server) = (None, None);
-            self.storage.note_changes()?;
+            self.storage.note_changes();
         }
-        Ok(())
     }
 
     fn ask_for_reset(&mut self, oracle: &Oracle) -> Result<(), Stop> {
@@ -429,7 +428,7 @@ impl<'a> Site<'a> {
         oracle: &Oracle,
         Saved(kept, cookies, upgraded): &Saved,
     ) -> Result<(), Stop> {
-        self.vacate()?;
+        self.vacate();
         self.storage.restore(kept)?;
         self.running.client.cookies.clone_from(cookies);
         (self.upgraded, self.used) = (*upgraded, true);

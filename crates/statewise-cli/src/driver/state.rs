@@ -27,20 +27,20 @@ impl State {
 
     /// Identifies all of it.
     pub fn hash(&self) -> (u128, Option<u128>) {
-        (self.tree.hash, self.content.as_ref().ok().map(|content| content.hash))
+        (self.tree.totals.hash, self.content.as_ref().ok().map(|content| content.hash))
     }
 
     /// Identifies it apart from what is ignored.
     pub fn fingerprint(&self) -> u64 {
         hash_of(&(
-            self.tree.fingerprint,
+            self.tree.totals.fingerprint,
             self.content.as_ref().ok().map(|content| content.fingerprint),
         ))
     }
 
     pub fn measures(&self) -> impl Iterator<Item = i64> {
         let rows = self.content.as_ref().map_or([0; MEASURES], |content| content.measures);
-        self.tree.measures.into_iter().chain(rows)
+        self.tree.totals.measures.into_iter().chain(rows)
     }
 
     pub fn changed_rows(&self, later: &State) -> Vec<String> {

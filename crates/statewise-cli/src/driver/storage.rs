@@ -47,11 +47,15 @@ impl Storage {
             }
             _ => (Reader::None, None),
         };
-        let mut folder = Folder::new(Filter { ignored: program.ignored.clone(), database })
-            .map_err(no_folder)?;
-        let state = State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), &folder.meter);
+        let mut folder = Folder::new(
+            Filter { ignored: program.ignored.clone(), database },
+            program.resident.is_some(),
+        )
+        .map_err(no_folder)?;
+        let state =
+            State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), &folder.scanner.meter);
         let current = Current {
-            dir: folder.dir.clone(),
+            dir: folder.scanner.dir.clone(),
             state: Rc::new(state).into(),
             reader: reader.into(),
         };
@@ -67,11 +71,11 @@ impl Storage {
     }
 
     pub fn dir(&self) -> &Path {
-        &self.folder.dir
+        &self.folder.scanner.dir
     }
 
     pub fn filter(&self) -> &Filter {
-        &self.folder.filter
+        &self.folder.scanner.filter
     }
 
     pub fn state(&self) -> Rc<State> {
@@ -84,12 +88,12 @@ impl Storage {
     }
 
     pub fn is_short_of_memory(&self) -> bool {
-        self.folder.meter.bytes() > self.memory + self.state().tree.bytes
+        self.folder.scanner.meter.bytes() > self.memory + self.state().tree.totals.bytes
     }
 
     /// `reply`, as what led to the current state.
     pub fn known(&self, reply: Reply) -> Rc<Known> {
-        Known::new(reply, self.state(), &self.folder.meter)
+        Known::new(reply, self.state(), &self.folder.scanner.meter)
     }
 
     /// Makes `state` the current one, without touching the disk.
@@ -110,9 +114,9 @@ impl Storage {
             .map_err(|error| Stop::Broken(format!("cannot write {}: {error}", name.display())))
     }
 
-    /// Looks at the disk, where a program has been running, so that a restore knows what to undo.
-    pub fn note_changes(&mut self) -> Result<(), Stop> {
-        self.folder.scan().map(drop).map_err(disk)
+    /// Notes that a program may have changed the disk since the last scan.
+    pub fn note_changes(&mut self) {
+        self.folder.hand_over();
     }
 
     /// Makes what is on disk and in the database the current state.
@@ -126,7 +130,7 @@ impl Storage {
                     Stop::Broken(format!("cannot read the program's database: {cause}"))
                 })?),
             };
-            self.enter(Rc::new(State::new(tree, content, &self.folder.meter)));
+            self.enter(Rc::new(State::new(tree, content, &self.folder.scanner.meter)));
             if self.state().content.is_ok() {
                 break;
             }
@@ -164,7 +168,8 @@ impl Storage {
         let template = self.on_server(Postgres::save)?;
         Ok(Some(Kept(
             self.state(),
-            template.map(|template| (template, self.folder.meter.charge(COST_OF_A_TEMPLATE))),
+            template
+                .map(|template| (template, self.folder.scanner.meter.charge(COST_OF_A_TEMPLATE))),
         )))
     }
 

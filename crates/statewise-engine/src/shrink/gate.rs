@@ -2,13 +2,13 @@
 //! fails in the same way.
 
 use super::Shrunk;
+use super::prefixes::{Prefix, Prefixes};
 use super::simpler::rank;
 use crate::hash::mix;
 use crate::pace::Pace;
 use crate::runner::{Fit, Found, Kind, Runner};
 use crate::search::cell_of;
 use crate::{Domain, Stop, System, Tally, Trail, Value, hash_of};
-use std::collections::HashMap;
 use std::time::Duration;
 
 /// Shrinking may spend this many steps, and this many more for each step of the failure.
@@ -19,9 +19,6 @@ const BYTES_PER_EFFORT: usize = 8;
 
 /// At most this many different failures are kept from one shrinking.
 const MOST_OTHERS: usize = 8;
-
-/// Stands for the check at the end of a sequence, in the tree of prefixes.
-const END: u64 = u64::MAX;
 
 pub(super) enum Halt {
     OutOfAllowance,
@@ -68,27 +65,19 @@ impl Call {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Passes,
-    Fails,
-}
-
 pub(super) struct Gate<'a, 'p, S: System> {
     pub best: Vec<Call>,
     found: Found,
     kind: Kind,
     runner: &'a mut Runner<S>,
     pace: &'a Pace<'p>,
-    /// The tree of prefixes: what each prefix that has run did at its last step, by its hash.
-    verdicts: HashMap<u64, Verdict>,
+    prefixes: Prefixes,
     accepted: usize,
     inspected: bool,
     /// Whether random changes have helped.
     pub jiggled: bool,
     last_effort: u64,
     deadline: Option<Duration>,
-    unsteady: bool,
     others: Vec<Found>,
 }
 
@@ -102,9 +91,9 @@ fn size(calls: &[Call]) -> (usize, usize, Vec<u128>) {
     (calls.len(), ranks.len(), ranks)
 }
 
-/// Extends the hash of a prefix by a step. If values `drift`, a thing with an origin counts as that.
-fn extend(prefix: u64, op: usize, args: &[Value], drift: bool) -> u64 {
-    args.iter().fold(mix(prefix, op as u64), |hash, arg| match arg.choice() {
+/// The hash of a step. If values `drift`, a thing with an origin counts as that.
+fn hash_of_step(op: usize, args: &[Value], drift: bool) -> u64 {
+    args.iter().fold(op as u64, |hash, arg| match arg.choice() {
         Some(choice) if drift && choice.origin.is_some() => mix(hash, hash_of(&choice)),
         choice => mix(hash, hash_of(&(arg, choice))),
     })
@@ -138,11 +127,10 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             jiggled: false,
             found: found.clone(),
             kind: found.kind(),
-            verdicts: HashMap::new(),
+            prefixes: Prefixes::default(),
             accepted: 0,
             last_effort: runner.tally.effort + allowance * Tally::STEP,
             deadline: time.map(|time| pace.host.elapsed().saturating_add(time)),
-            unsteady: false,
             others: Vec::new(),
             runner,
             pace,
@@ -186,13 +174,9 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         if !smaller(candidate, &self.best) {
             return Ok(false);
         }
-        let (key, known) = self.look_up(candidate);
-        if known {
-            return Ok(false);
-        }
+        let Some(proposal) = self.untried(candidate) else { return Ok(false) };
         let (executed, found) = self.run(candidate)?;
-        // The steps that ran can differ from those proposed, so the proposal gets an entry of its own.
-        self.verdicts.insert(!key, Verdict::Passes);
+        self.prefixes.note_proposal(proposal);
         match found {
             Some(found) if found.kind() == self.kind && smaller(&executed, &self.best) => {
                 (self.best, self.found) = (executed, found);
@@ -205,24 +189,14 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         Ok(false)
     }
 
-    /// The hash of `candidate`, and whether running it could show nothing new.
-    fn look_up(&self, candidate: &[Call]) -> (u64, bool) {
-        let mut placed = vec![None; self.best.len()];
-        let (mut key, mut length, mut verdict) = (0, 0, Some(Verdict::Passes));
-        for call in candidate {
-            let Some(args) = relink(call, &placed) else { continue };
-            key = extend(key, call.op, &args, self.runner.drifts);
-            placed[call.id] = Some(length);
-            length += 1;
-            if verdict.is_some() {
-                verdict = self.verdicts.get(&key).copied();
-            }
-            if verdict == Some(Verdict::Fails) {
-                return (key, true);
-            }
-        }
-        let finished = !self.found.at_end || self.verdicts.contains_key(&mix(key, END));
-        (key, verdict.is_some() && finished || self.verdicts.contains_key(&!key))
+    fn untried(&self, candidate: &[Call]) -> Option<Prefix> {
+        let (mut placed, mut places) = (vec![None; self.best.len()], 0..);
+        let steps = candidate.iter().filter_map(|call| {
+            let args = relink(call, &placed)?;
+            placed[call.id] = places.next();
+            Some(hash_of_step(call.op, &args, self.runner.drifts))
+        });
+        self.prefixes.untried(steps, self.found.at_end)
     }
 
     /// Runs what fits of `candidate`, up to its first failure.
@@ -237,7 +211,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             return Err(Halt::OutOfAllowance);
         }
         let mut executed = Vec::with_capacity(candidate.len());
-        let (mut key, mut placed) = (0, vec![None; self.best.len()]);
+        let (mut prefix, mut placed) = (Prefix::default(), vec![None; self.best.len()]);
         let mut result = self.runner.reset();
         for call in candidate {
             if result.is_err() {
@@ -258,8 +232,8 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
             }
             let args = self.runner.trail.pending().to_vec();
             result = self.runner.apply(call.op);
-            key = extend(key, call.op, &args, self.runner.drifts);
-            self.note(key, &result);
+            prefix = prefix.then(hash_of_step(call.op, &args, self.runner.drifts));
+            self.note(prefix, &result);
             placed[call.id] = Some(executed.len());
             executed.push(Call {
                 id: executed.len(),
@@ -278,7 +252,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         let at_end = result.is_ok() && self.found.at_end;
         if at_end {
             result = self.runner.finish();
-            self.note(mix(key, END), &result);
+            self.note(prefix.ended(), &result);
         }
         Ok((executed, self.runner.judge(result, at_end)?.err()))
     }
@@ -290,14 +264,10 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         })
     }
 
-    fn note(&mut self, key: u64, result: &Result<(), Stop>) {
-        let verdict = match result {
-            Ok(()) => Verdict::Passes,
-            Err(Stop::Failed(_)) => Verdict::Fails,
-            Err(_) => return,
-        };
-        self.unsteady |=
-            self.verdicts.insert(key, verdict).is_some_and(|earlier| earlier != verdict);
+    fn note(&mut self, prefix: Prefix, result: &Result<(), Stop>) {
+        if let Ok(()) | Err(Stop::Failed(_)) = result {
+            self.prefixes.note(prefix, result.is_err());
+        }
     }
 
     fn keep_other(&mut self, found: Found) {
@@ -310,6 +280,11 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
     }
 
     pub(super) fn into_shrunk(self, complete: bool) -> Shrunk {
-        Shrunk { found: self.found, complete, unsteady: self.unsteady, others: self.others }
+        Shrunk {
+            found: self.found,
+            complete,
+            unsteady: self.prefixes.unsteady,
+            others: self.others,
+        }
     }
 }

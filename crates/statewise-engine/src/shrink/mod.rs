@@ -2,6 +2,7 @@
 
 mod escapes;
 mod gate;
+mod prefixes;
 mod simpler;
 mod steps;
 mod values;
