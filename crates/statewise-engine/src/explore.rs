@@ -47,7 +47,7 @@ pub enum Extent {
     Sampled,
     /// All of R_k for this k, which was asked for.
     Depth(usize),
-    /// All of R_k for this k, and then the budget ended.
+    /// All of R_k for this k, and then the budget ended or the run was stopped.
     Budget(usize),
 }
 
@@ -107,7 +107,6 @@ impl<S: System> Survey<S> {
         let observation = runner.system.observe(&mut runner.tally)?.ok_or_else(unknown)?;
         let (next, design, found) =
             (self.found.firsts.len() as u32, runner.system.design_state(), &mut self.found);
-        found.is_exact &= observation.is_exact;
         let number = observation
             .program
             .map_or(next, |program| *self.numbers.entry(program).or_insert(next));
@@ -165,6 +164,7 @@ impl<S: System> Tester<S> for Survey<S> {
     }
 
     fn conclude(&mut self, _: &Runner<S>, outcome: &mut Outcome) {
+        self.found.is_exact = self.reach.is_exact();
         self.found.sampled = self.reach.sampled().map(str::to_owned).collect();
         self.found.extent = match self.reach.depth() {
             _ if !self.reach.is_whole() => Extent::Sampled,
@@ -200,7 +200,7 @@ impl<'a, S: System> Explorer<'a, S> {
                 settings.depth,
                 Some(settings.seed),
             ),
-            found: Reachable { is_exact: true, ..Reachable::default() },
+            found: Reachable::default(),
             programs: Vec::new(),
             numbers: HashMap::new(),
             pairs: HashSet::new(),
@@ -226,7 +226,12 @@ impl<'a, S: System> Explorer<'a, S> {
             return;
         }
         self.runner.watches_every_step = true;
-        let later = run(&mut self.runner, settings, self.host, &mut self.known, None).outcome;
+        let Report { outcome: mut later, states, .. } =
+            run(&mut self.runner, settings, self.host, &mut self.known, None);
+        if self.reachable.extent == Extent::Closed && !states.is_subset(&self.report.states) {
+            self.reachable.extent = Extent::Sampled;
+            later.notes.push("a further search met a state that looks like none of these, so the program holds more than is observed".into());
+        }
         let earlier = std::mem::replace(&mut self.report.outcome, later);
         let all = &mut self.report.outcome;
         all.failures.splice(..0, earlier.failures);

@@ -199,7 +199,7 @@ impl<S: System> Job<'_, '_, S> {
 /// What one or more jobs found.
 pub(crate) struct Report {
     pub outcome: Outcome,
-    states: HashSet<u64>,
+    pub states: HashSet<u64>,
     searched: bool,
 }
 

@@ -101,7 +101,7 @@ pub fn explore<S: System>(
         .filter(|_| is_closed)
         .for_each(|(miner, _)| miner.complete());
     evidence.borrow_mut().guess();
-    if !is_all && !names.is_empty() {
+    if !is_all && (is_closed || !names.is_empty()) {
         let (least, most) = if S::DEAR_STEPS { DEAR_SEARCH } else { CHEAP_SEARCH };
         let (steps, time) =
             (Some((spent / 4).clamp(least, most)), settings.time.map(|time| time / TIME_SHARE));

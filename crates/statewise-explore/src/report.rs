@@ -50,17 +50,18 @@ impl Exploration {
         let reachable = &self.reachable;
         let states = counted(reachable.count() as u64, "state");
         match reachable.extent {
+            Extent::Closed if !reachable.is_exact => {
+                format!("CLOSED AS FAR AS CAN BE SEEN: {states}.")
+            }
             Extent::Closed => format!("CLOSED: {states}, and no input leads to another."),
             Extent::Depth(depth) => format!(
                 "CUT AT DEPTH {depth}: R_{depth} has {states}, and there may be more beyond."
             ),
-            Extent::Budget(depth) => {
-                format!("CUT BY THE BUDGET: {states}, which hold all of R_{depth}.")
+            Extent::Budget(_) if reachable.count() == 0 => {
+                "CUT SHORT before the first state.".into()
             }
-            Extent::Sampled => format!(
-                "SAMPLED: {states}, which are a part of those within {}.",
-                counted(reachable.growth.len().saturating_sub(1) as u64, "step")
-            ),
+            Extent::Budget(depth) => format!("CUT SHORT: {states}, with all of R_{depth}."),
+            Extent::Sampled => format!("SAMPLED: {states}, and there may be more at any depth."),
         }
     }
 

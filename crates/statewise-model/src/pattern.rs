@@ -46,7 +46,9 @@ impl Pattern {
         let root =
             Node::of(&hir, &mut complete).ok_or_else(|| error(&"part of it matches nothing"))?;
         let whole = Hir::concat(vec![Hir::look(Look::Start), hir, Hir::look(Look::End)]);
-        let matcher = Regex::builder().build_from_hir(&whole).map_err(|cause| error(&cause))?;
+        let matcher = Regex::builder()
+            .build_from_hir(&whole)
+            .map_err(|_| error(&"it is too large, as with many repeats of repeats"))?;
         let mut rng = Rng::new(0, 0);
         let random = std::iter::repeat_with(|| root.text(&mut |count| rng.below(count), 4));
         let simplest = std::iter::once(root.text(&mut |_| 0, 0))

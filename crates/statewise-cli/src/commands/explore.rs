@@ -1,6 +1,7 @@
-use super::{Console, complain_if_broken, draw, load};
+use super::{Console, complain_if_broken, draw, load_with};
 use crate::arguments::Explore;
 use crate::driver::{ProgramSystem, Versions};
+use crate::file::ModelFile;
 use crate::{Exit, report, terminal};
 use statewise_engine::{Ending, Extent, MOST_DRAWN, Settings, Value};
 use statewise_explore::{Exploration, Readings};
@@ -12,7 +13,7 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
     if target.against.is_some() || target.upgrade_from.is_some() {
         return Err("`explore` runs one version of the program; name it with --command".into());
     }
-    let (file, _) = load(target)?;
+    let (file, _) = load_with(target, ModelFile::merge_preload)?;
     let output = arguments.output.as_deref();
     let format =
         output.map(|path| draw::format_for(&file, arguments.format, Some(path))).transpose()?;

@@ -30,11 +30,20 @@ use statewise_store::Shelf;
 
 /// The model of a command that runs a program, and the versions of that program.
 fn load(target: &Target) -> Result<(ModelFile, Lineup), String> {
+    load_with(target, |_| {})
+}
+
+/// The same, with a `change` to the model.
+fn load_with(
+    target: &Target,
+    change: impl FnOnce(&mut ModelFile),
+) -> Result<(ModelFile, Lineup), String> {
     let flags = Flags { command: target.command.as_deref(), process: target.process.as_deref() };
     let mut file = ModelFile::load(&target.model, flags)?;
     if target.as_parent {
         file.model = file.model.as_parent().into();
     }
+    change(&mut file);
     let lineup = Lineup::new(&file, target)?;
     Ok((file, lineup))
 }

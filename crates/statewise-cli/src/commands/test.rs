@@ -1,4 +1,4 @@
-use super::{Console, assumptions, complain_if_broken, jobs_for, load, open_shelf};
+use super::{Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf};
 use crate::arguments::{self, Rounds, SuiteSize, Test};
 use crate::compare::{Comparing, Lineup};
 use crate::file::ModelFile;
@@ -8,7 +8,11 @@ use statewise_store::RunResult;
 use std::sync::Arc;
 
 pub fn test(test: &Test) -> Result<Exit, String> {
-    let (file, lineup) = load(&test.target)?;
+    let enumerates = test.strategy == Some(arguments::Strategy::Enumerate);
+    let (file, lineup) = load_with(
+        &test.target,
+        if enumerates { ModelFile::merge_preload } else { |_: &mut _| {} },
+    )?;
     let (shelf, scenarios, mut notes) = open_shelf(&file)?;
     let strategy = strategy(test, &file, &lineup)?;
     let has_an_end = matches!(strategy, Strategy::Suite(_)) || test.rounds.sequences.is_some();
@@ -59,11 +63,13 @@ pub fn test(test: &Test) -> Result<Exit, String> {
 fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, String> {
     use arguments::Strategy::{Art, Enumerate, Preferences, Random, Sarte, Search, Suite};
     let has_preferences = file.model.ops.iter().any(|op| op.effect == Effect::Preference);
-    let chosen = test.strategy.unwrap_or(if has_preferences && lineup.old.is_none() {
-        Preferences
-    } else {
-        Search
-    });
+    let chosen = test.strategy.unwrap_or(
+        if has_preferences && lineup.old.is_none() && file.preload.is_none() {
+            Preferences
+        } else {
+            Search
+        },
+    );
     let refusal = match chosen {
         _ if chosen != Suite && test.size != SuiteSize::default() => {
             "the options of a suite need --strategy suite"
@@ -76,6 +82,9 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
         }
         Suite | Preferences if lineup.old.is_some() => {
             "this strategy has no upgrade in it, so --upgrade-from needs another"
+        }
+        Preferences if file.preload.is_some() => {
+            "settings are reached from reset, so a model with `preload` needs another strategy"
         }
         Preferences if !has_preferences => "no operation of the model has `preference: true`",
         Preferences => return Ok(Strategy::Preferences),

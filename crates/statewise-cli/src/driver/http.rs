@@ -5,6 +5,7 @@ use super::pipes::MOST_OUTPUT;
 use super::process::LONGEST_NAP;
 use crate::terminal::interrupted;
 use cookie_store::{CookieStore, RawCookie};
+use encoding_rs::Encoding;
 use statewise_engine::Stop;
 use statewise_model::Output;
 use std::io::Read;
@@ -52,13 +53,24 @@ fn transmit(agent: &ureq::Agent, (request, body): Message) -> Answer {
             .map(|value| String::from_utf8_lossy(value.as_bytes()));
         values.collect::<Vec<_>>().join(", ")
     };
+    let (coding, kind) =
+        (joined(&header::CONTENT_ENCODING), joined(&header::CONTENT_TYPE).to_lowercase());
+    let charset = kind.split(';').find_map(|part| {
+        Encoding::for_label(part.trim().strip_prefix("charset=")?.trim_matches('"').as_bytes())
+    });
+    if !bytes.is_empty() && !["", "identity"].contains(&coding.as_str()) {
+        return Err(ureq::Error::Other(
+            format!("its response has the content coding `{coding}`, and only gzip can be read")
+                .into(),
+        ));
+    }
     let output = Output {
         status: head.status.as_u16().into(),
-        stdout: String::from_utf8_lossy(&bytes).into_owned(),
+        stdout: charset.unwrap_or(encoding_rs::UTF_8).decode(&bytes).0.into_owned(),
         stderr: String::new(),
         truncated: bytes.len() > MOST_OUTPUT,
         headers: Some(head.headers.keys().map(|name| (name.to_string(), joined(name))).collect()),
-        speaks_json: joined(&header::CONTENT_TYPE).contains("json"),
+        speaks_json: kind.contains("json"),
     };
     Ok((head.headers, output))
 }
@@ -73,6 +85,7 @@ fn hire() -> (Sender<Message>, Receiver<Answer>) {
         .max_redirects(0)
         .proxy(None)
         .user_agent("statewise")
+        .accept_encoding("identity")
         // A kept connection can be closed under a request, and holds up a server with one thread.
         .max_idle_connections(0)
         .input_buffer_size(1 << 16)
@@ -205,6 +218,12 @@ impl Client {
             }
         };
         self.worker = Some((requests, answers));
+        if let Err(ureq::Error::Other(unreadable)) = answer {
+            return Err(Stop::Broken(format!(
+                "cannot use {} {}: {unreadable}",
+                call.method, call.target
+            )));
+        }
         Ok(answer.map_err(|error| {
             Trouble::Failed(error.to_string().trim_start_matches("io: ").to_owned())
         }))

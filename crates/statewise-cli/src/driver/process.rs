@@ -75,6 +75,9 @@ impl Group {
                     "the interpreter on its first line does not exist, or the line ends in a carriage return",
                 ))
             }
+            Err(error) if std::fs::read_dir(&environment.dir).is_err() => {
+                Err(cannot_start(program, format!("its own folder is locked: {error}")))
+            }
             Err(error) => Err(cannot_start(program, error)),
         }
     }

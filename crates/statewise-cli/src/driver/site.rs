@@ -286,7 +286,7 @@ impl<'a> Site<'a> {
 
     /// Sends a step, or recalls what came of it.
     pub fn send(&mut self, oracle: &Oracle, op: usize, args: &[Value]) -> Result<Sent, Stop> {
-        let (program, before) = (self.program(), self.storage.state());
+        let (program, start) = (self.program(), self.storage.state());
         let action = self.filler(oracle, op, args).action(program, &program.ops[op])?;
         self.can_reset_itself &=
             action.write.is_none() && !matches!(action.deed, Some(Deed::Run(_)));
@@ -294,7 +294,7 @@ impl<'a> Site<'a> {
             Some(Via::Upgrade) => Sent {
                 known: self.upgrade(oracle)?,
                 recalled: false,
-                before: Some(before),
+                before: Some(start.clone()),
                 key: None,
             },
             _ => self.recall_or_perform(oracle, action)?,
@@ -303,7 +303,10 @@ impl<'a> Site<'a> {
             sent.known = self.resume(oracle, sent.known)?;
         }
         self.used = true;
-        if sent.known.after.content.as_ref().is_ok_and(|content| !content.is_empty()) {
+        if [&start, &sent.known.after]
+            .iter()
+            .any(|state| state.content.as_ref().is_ok_and(|content| !content.is_empty()))
+        {
             program.has_used_database.store(true, Ordering::Relaxed);
         }
         self.can_reset_itself &= sent.known.mishap.is_none();
@@ -336,6 +339,9 @@ impl<'a> Site<'a> {
     /// Takes note of the verdict on a step.
     pub fn settle(&mut self, sent: &Sent, failed: bool) -> Result<(), Stop> {
         if !sent.recalled {
+            if failed {
+                self.storage.check_space()?;
+            }
             sent.known.failed.set(failed);
         }
         // A failure that a real run contradicts must not be recalled.

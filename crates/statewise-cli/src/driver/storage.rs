@@ -7,7 +7,7 @@ use super::known::Known;
 use super::memory::Charge;
 use super::program::{Database, Program};
 use super::state::State;
-use super::tree::Filter;
+use super::tree::{Content, Filter};
 use crate::database::{Postgres, Sqlite, Template};
 use statewise_engine::Stop;
 use std::io;
@@ -91,6 +91,16 @@ impl Storage {
         self.folder.scanner.meter.bytes() > self.memory + self.state().tree.totals.bytes
     }
 
+    /// On a full disk any program fails, and that is no fault of its own.
+    pub fn check_space(&self) -> Result<(), Stop> {
+        match rustix::fs::statvfs(self.dir()) {
+            Ok(space) if space.f_blocks > 0 && space.f_bavail == 0 => {
+                Err(disk(io::Error::other("the disk is full; TMPDIR says where it goes")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// `reply`, as what led to the current state.
     pub fn known(&self, reply: Reply) -> Rc<Known> {
         Known::new(reply, self.state(), &self.folder.scanner.meter)
@@ -125,6 +135,13 @@ impl Storage {
             let tree = self.folder.scan().map_err(disk)?;
             let content = match &mut *self.current.reader.borrow_mut() {
                 Reader::None => self.state().content.clone(),
+                Reader::Sqlite(_, path)
+                    if tree
+                        .get(path)
+                        .is_some_and(|entry| !matches!(entry.content, Content::File(_))) =>
+                {
+                    Err(format!("{} is no ordinary file, or may not be read", path.display()))
+                }
                 Reader::Sqlite(sqlite, path) => sqlite.read(image(&tree, path)),
                 Reader::Postgres(postgres) => Ok(postgres.read().map_err(|cause| {
                     Stop::Broken(format!("cannot read the program's database: {cause}"))

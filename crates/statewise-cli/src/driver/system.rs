@@ -333,6 +333,8 @@ impl<'a> ProgramSystem<'a> {
         let mask = |text: String| self.mask(&text);
         match result {
             Ok(()) => {}
+            // What Ctrl-C has cut short may look like anything.
+            Err(_) if crate::terminal::interrupted() => return Err(Stop::Interrupted),
             Err(Stop::Broken(error)) => {
                 return Err(Stop::Broken(super::hide_passwords(&mask(error))));
             }

@@ -79,6 +79,16 @@ impl ModelFile {
         Ok(ModelFile { name, folder, paths, model: Arc::new(model), program, preload, laws })
     }
 
+    /// Makes the pre-load's operations ordinary ones, for a run that visits every state from reset.
+    pub fn merge_preload(&mut self) {
+        let weights = self.preload.take().into_iter().flat_map(|preload| preload.weights);
+        Arc::make_mut(&mut self.model)
+            .ops
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(op, weight)| op.weight = op.weight.max(weight));
+    }
+
     /// The model and its program, with each law as a further operation.
     pub fn with_laws(&self) -> (Arc<Model>, Program) {
         let (mut model, mut program) = (self.model.clone(), self.program.clone());

@@ -81,6 +81,7 @@ fn a_process_with_a_database_starts_from_a_restored_preload() {
 fn a_file_that_is_no_database_is_a_failure() {
     let model = "system: { command: ./program, sqlite: data.db }\nops: { go: }";
     Project::new("seq 1000 >data.db", model).test(5).fails("database", "go");
+    Project::new("mkdir -p data.db", model).test(5).fails("database", "go");
 }
 
 const ROWS: &str = r#"

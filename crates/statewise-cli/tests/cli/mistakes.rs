@@ -158,3 +158,9 @@ fn an_error_that_only_a_known_result_causes_is_none() {
     let model = "vars: { last: '' }\nops: { go: { do: \"if (last == out.text) throw 'twice'; last = out.text\" } }";
     Project::new("od -An -N8 -tx8 /dev/urandom", model).test(30).exits(0);
 }
+
+#[test]
+fn a_value_that_would_explode_when_it_is_copied_is_refused() {
+    let model = "vars: { a: [] }\nops: { go: { do: \"a = 'x'.repeat(1e6); for (let i = 0; i < 40; i++) a = [a, a]\" } }";
+    Project::new("", model).test(1).exits(2).says("larger than the limit");
+}

@@ -198,3 +198,9 @@ fn a_port_in_use_is_named() {
         .exits(2)
         .says(&format!("port {} is in use", port_of(&taken)));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_body_is_read_in_its_own_coding_and_charset() {
+    project("", "ops: { go: { request: GET /packed, output: \"'café'\" } }").test(2).exits(0);
+}

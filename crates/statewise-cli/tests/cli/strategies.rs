@@ -23,7 +23,7 @@ fn explore_needs_no_expected_outputs() {
         .exits(0)
         .says("CUT AT DEPTH 2: R_2 has 3 states")
         .says("s2: up × 2");
-    project.run("explore model.yaml --depth 3 --steps 2").exits(3).says("CUT BY THE BUDGET");
+    project.run("explore model.yaml --depth 3 --steps 2").exits(3).says("CUT SHORT");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_process_is_explored_by_what_it_shows_and_a_crash_is_a_failure() {
     Project::new(program, model)
         .run("explore model.yaml")
         .exits(0)
-        .says("CLOSED: 3 states")
+        .says("CLOSED AS FAR AS CAN BE SEEN: 3 states")
         .says("only by what can be observed");
     Project::new(program, &model.replace("up: ,", "up: , boom: ,"))
         .run("explore model.yaml --json")
@@ -157,4 +157,45 @@ ops:
     );
     let run = project.run("test model.yaml --seed 1 --jobs 1").exits(1);
     run.says("What matters, by sampling:\n  key: any value, the same in steps 1 and 2\n  amount: fails from 256\nThe state looks bad from step 1 on");
+}
+
+#[test]
+fn settings_that_a_process_hides_are_still_told_apart() {
+    let program = "u=m; while read -r line; do case $line in *ft*) u=ft ;; *unit*) u=m ;; *) [ $u = ft ] && exit 1 ;; esac; echo; done";
+    let model = "system: { process: ./program }\nops: { unit: { preference: true, args: { to: [m, ft] } }, convert: { args: { n: [1] } } }";
+    Project::new(program, model).test(100).fails("no reply", "unit(ft) convert(1)");
+}
+
+#[test]
+fn what_only_a_preload_does_is_enumerated_too() {
+    let model = counter_model(9).replace("when: n < 9,", "weight: 0,")
+        + "preload: { steps: 5, weights: { up: 1 } }";
+    let project = Project::new(&counter("[ $1$n = down1 ] && n=0"), &model);
+    project.run("explore model.yaml --depth 3").exits(0).says("CUT AT DEPTH 3");
+    project.run("test model.yaml --strategy enumerate --json").fails("output", "up up down show");
+}
+
+#[test]
+fn a_set_is_not_closed_once_a_further_search_has_left_it() {
+    let program = "n=0; while read -r line; do case $line in *up*) n=$((n + 1)) ;; esac; echo $((n > 3)); done";
+    let model = "system: { process: ./program }\nops: { up: , big: { readonly: true, weight: 0 } }\nobserve: { big: \"probe('big')\" }";
+    Project::new(program, model)
+        .run("explore model.yaml")
+        .exits(0)
+        .says("SAMPLED")
+        .says("holds more than is observed");
+}
+
+#[test]
+fn a_value_that_the_other_steps_rule_out_is_no_edge_of_a_region() {
+    let model = "
+vars: { held: 0 }
+ops:
+  put: { args: { n: { max: 1000 } }, run: 'put ${n}', do: held = n }
+  take: { args: { m: { max: held } }, run: 'take ${m}' }
+";
+    let run = Project::new("[ $1 = put ] || [ $2 -lt 100 ]", model)
+        .run("test model.yaml --seed 1 --jobs 1")
+        .exits(1);
+    assert!(!run.says("m: fails from 100").stdout.contains("only"));
 }

@@ -9,9 +9,9 @@ pub(crate) use path::{Input, Path};
 use crate::hash::Prehashed;
 use crate::runner::Saved;
 use crate::search::{Go, Walk};
-use crate::{Signature, Stop, System, grouped};
+use crate::{Signature, Stop, System, grouped, hash_of};
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 /// Bounds the memory, at about 100 bytes a state.
@@ -26,6 +26,8 @@ pub(crate) enum Identity {
     Exact,
     /// The fingerprint, or else all that can be observed.
     Observed,
+    /// The same, where each operation sets something. If not all can be observed, its last input counts too.
+    Setting,
 }
 
 /// An input that has been tried, with the numbers of the states before and after it.
@@ -59,6 +61,7 @@ pub(crate) struct Reach<S: System> {
     gap: Option<usize>,
     overflowed: bool,
     strayed: bool,
+    has_guessed: bool,
 }
 
 impl<S: System> Reach<S> {
@@ -86,6 +89,7 @@ impl<S: System> Reach<S> {
             gap: None,
             overflowed: false,
             strayed: false,
+            has_guessed: false,
         }
     }
 
@@ -189,6 +193,15 @@ impl<S: System> Reach<S> {
         )
     }
 
+    fn needs_exactness(&self) -> bool {
+        matches!(self.identity, Identity::InView | Identity::Exact)
+    }
+
+    /// Whether states that it has taken for one are sure to be so.
+    pub(crate) fn is_exact(&self) -> bool {
+        !self.has_guessed
+    }
+
     fn leave_out(&mut self) {
         self.gap.get_or_insert(self.depth());
     }
@@ -213,8 +226,7 @@ impl<S: System> Reach<S> {
         let before = self.paths[from].clone();
         let (to, is_new) = self.discover(walk, || before.then(input.clone()))?;
         // A step that changes nothing saves the way back, where that would be a replay.
-        self.is_there =
-            to == Some(from) && self.identity != Identity::Observed && self.waiting[0].is_none();
+        self.is_there = to == Some(from) && self.needs_exactness() && self.waiting[0].is_none();
         Ok(Some(Tried { from: Some((from, input)), to, is_new }))
     }
 
@@ -241,8 +253,7 @@ impl<S: System> Reach<S> {
                 return Ok(None);
             };
             walk.keep_pace()?;
-            if !walk.runner.trusts_snapshots && self.merges() && self.identity != Identity::Observed
-            {
+            if !walk.runner.trusts_snapshots && self.merges() && self.needs_exactness() {
                 self.gap = Some(0);
             }
             if !self.is_there && !walk.follow(&self.paths[self.current()], saved.as_ref())? {
@@ -273,15 +284,28 @@ impl<S: System> Reach<S> {
     fn discover(
         &mut self,
         walk: &mut Walk<S>,
-        path: impl FnOnce() -> Path,
+        path: impl Fn() -> Path,
     ) -> Result<(Option<usize>, bool), Stop> {
         let runner = &mut *walk.runner;
         let key = match self.identity {
             _ if runner.awaits_init() => None,
             Identity::InView => runner.system.view().fingerprint,
             Identity::Exact => runner.system.fingerprint()?,
-            Identity::Observed => {
-                runner.system.observe(&mut runner.tally)?.map(|observation| observation.whole)
+            Identity::Observed | Identity::Setting => {
+                runner.system.observe(&mut runner.tally)?.map(|observation| {
+                    self.has_guessed |= !observation.is_exact;
+                    if observation.is_exact || self.identity == Identity::Observed {
+                        return observation.whole;
+                    }
+                    let path = path();
+                    hash_of(&(
+                        observation.whole,
+                        path.steps()
+                            .into_iter()
+                            .map(|(op, args)| (op, args))
+                            .collect::<BTreeMap<_, _>>(),
+                    ))
+                })
             }
         };
         let (number, is_full) = (self.paths.len(), self.paths.len() == MOST_STATES);

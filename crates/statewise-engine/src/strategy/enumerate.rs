@@ -25,7 +25,7 @@ impl<S: System> Enumeration<S> {
             signature,
             ops,
             Identity::Exact,
-            settings.depth.map(|depth| depth + 1),
+            settings.depth.map(|depth| depth.saturating_add(1)),
             Some(settings.seed),
         );
         Enumeration {
@@ -87,6 +87,9 @@ impl<S: System> Enumeration<S> {
         let states = counted(self.reach.states_before(length) as u64, "state");
         (length > 0).then(|| {
             let steps = counted(length as u64, "step");
+            if !self.reach.merges() {
+                return format!("no sequence of up to {steps} fails: each was run");
+            }
             format!(
                 "no sequence of up to {steps} fails: every input was tried in the {states} of R_{}",
                 length - 1

@@ -63,7 +63,7 @@ impl<S: System> Tour<S> {
         let reach = Reach::new(
             signature,
             signature.init.into_iter().chain(setters).collect(),
-            Identity::Observed,
+            Identity::Setting,
             None,
             Some(seed),
         );
@@ -137,8 +137,19 @@ impl<S: System> Tester<S> for Tour<S> {
         let Some(task) = self.tasks.pop() else {
             if next >= self.reach.state_count() {
                 let tested = counted(settings.len() as u64, "setting");
-                let which =
-                    if self.reach.is_whole() { "all that can be reached" } else { "a sample" };
+                let which = match (self.reach.is_whole(), self.reach.is_exact()) {
+                    _ if settings.iter().all(|setting| setting.inputs == 0) => {
+                        return Err(Ending::Untested(
+                            "no operation but the preferences could run".into(),
+                        )
+                        .into());
+                    }
+                    (false, _) => "a sample",
+                    (true, true) => "all that can be reached",
+                    (true, false) => {
+                        "all that differ in what is observed or in the last input of a preference"
+                    }
+                };
                 return Err(Ending::Finished(format!(
                     "no failure found in {tested}, which is {which}"
                 ))
@@ -185,7 +196,11 @@ impl<S: System> Tester<S> for Tour<S> {
     }
 
     fn cut_off(&self, ending: Ending) -> Ending {
-        if matches!(ending, Ending::Finished(_)) { ending } else { ending.max(Ending::CutShort) }
+        if matches!(ending, Ending::Finished(_) | Ending::Untested(_)) {
+            ending
+        } else {
+            ending.max(Ending::CutShort)
+        }
     }
 
     fn conclude(&mut self, _: &Runner<S>, outcome: &mut Outcome) {

@@ -9,6 +9,9 @@ pub(crate) const MAX_SAFE: i128 = (1 << 53) - 1;
 
 const DEEPEST: usize = 200;
 
+/// The most bytes in a copy. Parts that are shared are copied each time, so it can far exceed the original.
+const LARGEST: usize = 128 << 20;
+
 /// How much of a copy is made unchangeable.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Freeze {
@@ -109,10 +112,10 @@ pub(super) fn build<'js>(
 }
 
 pub(super) fn from_js(js: &Js) -> Result<Value, Unfit> {
-    read(js, 0)
+    read(js, 0, &mut { LARGEST })
 }
 
-fn read(js: &Js, depth: usize) -> Result<Value, Unfit> {
+fn read(js: &Js, depth: usize, room: &mut usize) -> Result<Value, Unfit> {
     let unfit = |what: &str, absent| Unfit { what: what.to_owned(), path: String::new(), absent };
     let unreadable = |_| {
         js.ctx().catch();
@@ -127,6 +130,12 @@ fn read(js: &Js, depth: usize) -> Result<Value, Unfit> {
     if depth > DEEPEST {
         return Err(unfit("a value that contains itself, or is nested too deeply", false));
     }
+    let mut take = |bytes| {
+        room.checked_sub(bytes)
+            .map(|left| *room = left)
+            .ok_or_else(|| unfit("larger than the limit of 128 MiB", false))
+    };
+    take(size_of::<Value>())?;
     Ok(match js.type_of() {
         Type::Null => Value::Null,
         Type::Bool => Value::Bool(js.as_bool() == Some(true)),
@@ -142,11 +151,14 @@ fn read(js: &Js, depth: usize) -> Result<Value, Unfit> {
             number if number.fract() == 0.0 => Value::Int(number as i128),
             number => Value::Float(number),
         },
-        Type::String => Value::Text(js.get().map_err(unreadable)?),
+        Type::String => {
+            let text: String = js.get().map_err(unreadable)?;
+            take(text.len()).map(|()| Value::Text(text))?
+        }
         Type::Array => {
             let items = js.as_array().into_iter().flat_map(Array::iter::<Js>).enumerate();
             let item = |(index, item): (usize, rquickjs::Result<Js>)| {
-                read(&item.map_err(unreadable)?, depth + 1)
+                read(&item.map_err(unreadable)?, depth + 1, room)
                     .map_err(|inner| within(format!("[{index}]"))(inner))
             };
             Value::List(items.map(item).collect::<Result<_, _>>()?)
@@ -155,8 +167,8 @@ fn read(js: &Js, depth: usize) -> Result<Value, Unfit> {
             let fields = js.as_object().into_iter().flat_map(Object::props::<String, Js>);
             let field = |field: rquickjs::Result<(String, Js)>| {
                 let (name, value) = field.map_err(unreadable)?;
-                let value =
-                    read(&value, depth + 1).map_err(|inner| within(format!(".{name}"))(inner))?;
+                let value = read(&value, depth + 1, room)
+                    .map_err(|inner| within(format!(".{name}"))(inner))?;
                 Ok((name, value))
             };
             Value::Map(fields.map(field).collect::<Result<_, _>>()?)

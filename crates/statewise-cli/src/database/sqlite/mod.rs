@@ -60,7 +60,7 @@ type Failure = Box<dyn std::error::Error>;
 
 fn limit_time(connection: &mut Connection) -> rusqlite::Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;
-    let overdue = move || Instant::now() > deadline;
+    let overdue = move || Instant::now() > deadline || crate::terminal::interrupted();
     connection.progress_handler(INSTRUCTIONS_BETWEEN_CLOCK_READINGS, Some(overdue))
 }
 

@@ -1,15 +1,18 @@
 //! Failure regions: what may vary in a shrunk failure while it still fails. All of it is sampled.
 
+mod bad_state;
+mod describe;
+
 use crate::pace::Pace;
 use crate::runner::{Fit, Found, Kind, Runner};
-use crate::{Domain, Effect, Rng, Shortcuts, Stop, System, Value};
+use crate::{Domain, Rng, Shortcuts, Stop, System, Value};
 
-/// A domain with up to this many members is tried whole, and a larger one at this many random values.
+/// A domain with up to this many members is tried whole, and a larger one at some random values.
 const FEW: usize = 8;
-const SAMPLES: usize = 3;
 
-/// The state is looked at after this many of the last steps.
-const LOOKBACK: usize = 8;
+fn samples<S: System>() -> usize {
+    if S::DEAR_STEPS { 3 } else { 24 }
+}
 
 /// One argument, in steps that are equal or that must agree on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,15 +136,17 @@ impl<S: System> Inquiry<'_, '_, S> {
         }
     }
 
-    /// Whether it fails in the same way with `value` in these `slots`.
-    fn fails_with(&mut self, slots: &[Slot], value: &Value) -> Result<bool, Ended> {
+    /// Whether it fails in the same way with `value` in these `slots`, if the steps can be taken then.
+    fn fails_with(&mut self, slots: &[Slot], value: &Value) -> Result<Option<bool>, Ended> {
         let mut steps = self.steps.clone();
         for slot in slots {
             steps[slot.steps.clone()]
                 .iter_mut()
                 .for_each(|(_, args)| args[slot.parameter] = value.clone());
         }
-        Ok(self.run(&steps, drop)?.flatten().is_some_and(|found| found.kind() == self.kind))
+        Ok(self
+            .run(&steps, drop)?
+            .map(|found| found.is_some_and(|found| found.kind() == self.kind)))
     }
 
     /// The arguments that could have another value.
@@ -196,7 +201,10 @@ impl<S: System> Inquiry<'_, '_, S> {
                 }
                 _ => vec![domain.simplest()],
             };
-            edges.into_iter().chain((0..SAMPLES).map(|_| domain.sample(&mut self.rng))).collect()
+            edges
+                .into_iter()
+                .chain((0..samples::<S>()).map(|_| domain.sample(&mut self.rng)))
+                .collect()
         });
         let mut seen = std::collections::HashSet::new();
         values.retain(|value| {
@@ -221,7 +229,9 @@ impl<S: System> Inquiry<'_, '_, S> {
                 .into_iter()
                 .next();
             match other.filter(|_| has_equal) {
-                Some(other) if !self.fails_with(std::slice::from_ref(slot), &other)? => {
+                Some(other)
+                    if self.fails_with(std::slice::from_ref(slot), &other)? != Some(true) =>
+                {
                     bound.push(slot.clone())
                 }
                 _ => groups.push(vec![slot.clone()]),
@@ -244,7 +254,7 @@ impl<S: System> Inquiry<'_, '_, S> {
                     .into_iter()
                     .next();
                 if let Some(other) = other.filter(|_| is_first)
-                    && self.fails_with(&alike, &other)?
+                    && self.fails_with(&alike, &other)? == Some(true)
                 {
                     bound.retain(|other| !is_alike(other));
                     groups.push(alike);
@@ -257,7 +267,8 @@ impl<S: System> Inquiry<'_, '_, S> {
             let mut names: Vec<_> = group.iter().map(|slot| &slot.name).collect();
             names.sort();
             names.dedup();
-            let (steps, finding) = (numbers(&group), self.describe(&group, &rivals(&group[0]))?);
+            let Some(finding) = self.describe(&group, &rivals(&group[0]))? else { continue };
+            let steps = numbers(&group);
             let namesakes = all.iter().filter(|slot| slot.name == group[0].name).count();
             let finding = match group.len() {
                 1 if namesakes == 1 => finding,
@@ -267,165 +278,5 @@ impl<S: System> Inquiry<'_, '_, S> {
             regions.push(Region { argument: listed(names, "and"), steps, finding });
         }
         Ok(())
-    }
-
-    /// What it takes of the value in `group` to fail. Its `rivals` have the same name, and other values.
-    fn describe(&mut self, group: &[Slot], rivals: &[Slot]) -> Result<String, Ended> {
-        let slot = &group[0];
-        let (mut failing, mut passing, mut excluded) =
-            (vec![slot.value.clone()], Vec::new(), Vec::new());
-        for value in self.others(slot, &rivals.iter().map(|rival| &rival.value).collect::<Vec<_>>())
-        {
-            if self.fails_with(group, &value)? { failing.push(value) } else { passing.push(value) }
-        }
-        if passing.is_empty() && failing.len() > 1 {
-            for rival in rivals.iter().take(FEW) {
-                excluded.extend((!self.fails_with(group, &rival.value)?).then(|| rival.clone()));
-            }
-            return Ok(match &excluded[..] {
-                [] => "any value".into(),
-                excluded => format!("any value but that of {}", name_steps(&numbers(excluded))),
-            });
-        }
-        if let (Domain::Int(min, max), None) = (&slot.domain, slot.domain.members(FEW))
-            && let Some(range) = self.range(group, (*min, *max), &failing, &passing)?
-        {
-            return Ok(range);
-        }
-        let size = |value: &Value| match value {
-            Value::Text(text) => text.chars().count(),
-            other => other.part_count(),
-        };
-        Ok(match (&slot.domain, &passing[..]) {
-            (domain, _) if domain.members(FEW).is_some() => {
-                format!("only {}", listed(&failing, "or"))
-            }
-            _ if failing.len() == 1
-                && passing.iter().all(|value| size(value) < size(&slot.value))
-                && size(&slot.value) > 1 =>
-            {
-                format!(
-                    "no shorter value that was tried fails, and this has the length {}",
-                    size(&slot.value)
-                )
-            }
-            (_, [other, ..]) if failing.len() > 1 => format!(
-                "some values, such as {}, but not {other}",
-                listed(failing.iter().take(2), "and")
-            ),
-            _ => format!("only {} of the values tried", slot.value),
-        })
-    }
-
-    /// The numbers that fail, if they are one range.
-    fn range(
-        &mut self,
-        group: &[Slot],
-        (min, max): (i128, i128),
-        failing: &[Value],
-        passing: &[Value],
-    ) -> Result<Option<String>, Ended> {
-        let numbers = |values: &[Value]| {
-            values
-                .iter()
-                .filter_map(
-                    |value| if let Value::Int(number) = value { Some(*number) } else { None },
-                )
-                .collect::<Vec<_>>()
-        };
-        let (failing, passing) = (numbers(failing), numbers(passing));
-        let (Some(&least), Some(&most)) = (failing.iter().min(), failing.iter().max()) else {
-            return Ok(None);
-        };
-        if passing.iter().any(|number| (least..most).contains(number)) {
-            return Ok(None);
-        }
-        let low = self.edge(
-            group,
-            least,
-            passing.iter().filter(|number| **number < least).max().copied(),
-        )?;
-        let high =
-            self.edge(group, most, passing.iter().filter(|number| **number > most).min().copied())?;
-        // Bisection finds an edge in any pattern, so the inside gets a check of its own.
-        for _ in 0..if high > most || low < least { SAMPLES } else { 0 } {
-            let inside = Domain::Int(low, high).sample(&mut self.rng);
-            if !self.fails_with(group, &inside)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(match (low == min, high == max) {
-            _ if low == high => format!("only {low} of the values tried"),
-            (_, true) => format!("fails from {low}"),
-            (true, _) => format!("fails up to {high}"),
-            _ => format!("fails from {low} to {high}"),
-        }))
-    }
-
-    /// The last number that fails on the way from one that `fails` to one that `passes`.
-    fn edge(
-        &mut self,
-        group: &[Slot],
-        mut fails: i128,
-        passes: Option<i128>,
-    ) -> Result<i128, Ended> {
-        let Some(mut passes) = passes else { return Ok(fails) };
-        // An edge is mostly near, so the stride grows from 1 until it overshoots.
-        let mut stride = 1;
-        while fails.abs_diff(passes) > 1 {
-            let step = stride.min(fails.abs_diff(passes) / 2);
-            let next = if passes > fails {
-                fails.saturating_add_unsigned(step)
-            } else {
-                fails.saturating_sub_unsigned(step)
-            };
-            *if self.fails_with(group, &Value::Int(next))? { &mut fails } else { &mut passes } =
-                next;
-            stride = stride.saturating_mul(4);
-        }
-        Ok(fails)
-    }
-
-    /// The first step from which a readonly operation fails, having passed just before it.
-    fn find_bad_state(&mut self) -> Result<Option<BadStep>, Ended> {
-        let (signature, steps) = (self.runner.signature.clone(), self.steps.clone());
-        let given = |name: &str| {
-            let named = steps
-                .iter()
-                .rev()
-                .flat_map(|(op, args)| signature.operations[*op].parameters.iter().zip(args));
-            named
-                .filter(|(parameter, _)| parameter.name == name)
-                .map(|(_, value)| value.clone())
-                .next()
-        };
-        let looks: Vec<_> = (signature.operations.iter().enumerate())
-            .filter(|(op, operation)| {
-                operation.effect == Effect::Readonly
-                    && signature.searched().any(|other| other == *op)
-            })
-            .filter_map(|(op, operation)| {
-                let args = operation.parameters.iter().map(|parameter| {
-                    given(&parameter.name)
-                        .or_else(|| parameter.fixed.as_ref().map(Domain::simplest))
-                });
-                Some((op, args.collect::<Option<Vec<_>>>()?))
-            })
-            .collect();
-        self.at_end = false;
-        let mut passed = vec![false; looks.len()];
-        for length in steps.len().saturating_sub(LOOKBACK)..steps.len() {
-            for (look, passed) in looks.iter().zip(&mut passed) {
-                let result =
-                    self.run(&[&steps[..length], std::slice::from_ref(look)].concat(), drop)?;
-                if *passed
-                    && matches!(&result, Some(Some(found)) if found.trail.len() > length && found.fault.check != "readonly")
-                {
-                    return Ok(Some((length, self.runner.disclose(look.0, &look.1).to_string())));
-                }
-                *passed = matches!(result, Some(None));
-            }
-        }
-        Ok(None)
     }
 }
