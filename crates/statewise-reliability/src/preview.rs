@@ -2,16 +2,19 @@
 
 use crate::trial::{Fate, KindPlan, Plan, Trial};
 use crate::wording::{listed, percent, quoted, short};
-use crate::{Error, Profile};
+use crate::{Error, Profile, Settings};
 use statewise_engine::{Host, Rng, Runner, Shortcuts, Stop, System, Value, counted};
 use std::fmt;
-use std::time::Duration;
 
 /// Each kind gets this many trials, which puts a frequency within about 3 points.
 const TRIALS: u64 = 1_000;
 
-/// No further round of trials begins after this time.
-const MOST_TIME: Duration = Duration::from_secs(2);
+/// No further round of trials begins after this many steps. A limit of time would make the
+/// estimates differ between runs with one seed.
+const ENOUGH_STEPS: f64 = 50_000.0;
+
+/// A longer trial would hold up the run that it is to preview.
+const LONGEST_TRIAL: usize = 200_000;
 
 /// Estimates from drawn trials. They describe the profile, and say nothing about the program.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,25 +38,25 @@ pub struct Expectation {
     pub unfinished: f64,
 }
 
-/// Draws trials on `system`, which should be a model that runs without the program.
+/// Draws trials on `system`, with the seed and the stress of `settings`. A failure only ends its trial.
 pub fn preview<S: System>(
     system: S,
     profile: &Profile,
-    seed: u64,
+    settings: &Settings,
     host: &dyn Host,
 ) -> Result<Preview, Error> {
     let states = system.state_names();
     let mut runner = Runner::new(system);
     runner.allow(Shortcuts::None);
-    let plan = Plan::new(profile, &runner.signature, &states, None)?;
+    let plan = Plan::new(profile, &runner.signature, &states, settings.stress)?;
     let visits = states.into_iter().map(|state| (state, 0.0)).collect();
     let nothing = Expectation { length: 0.0, visits, unfinished: 0.0 };
     let mut sums = vec![nothing.clone(); plan.kinds.len()];
 
-    let (began, mut rounds) = (host.elapsed(), 0);
+    let mut rounds = 0;
     // Counting down keeps these streams apart from those of the real trials.
-    let mut rngs = (0..=u64::MAX).rev().map(|stream| Rng::new(seed, stream));
-    while rounds == 0 || rounds < TRIALS && host.elapsed() - began < MOST_TIME {
+    let mut rngs = (0..=u64::MAX).rev().map(|stream| Rng::new(settings.seed, stream));
+    while rounds < TRIALS && sums.iter().map(|sum| sum.length).sum::<f64>() < ENOUGH_STEPS {
         for ((kind, sum), rng) in plan.kinds.iter().zip(&mut sums).zip(&mut rngs) {
             sum.add_trial(&mut runner, kind, rng, host).map_err(|stop| match stop {
                 Stop::Broken(error) => Error::System(error),
@@ -85,11 +88,15 @@ impl Expectation {
             for (state, visits) in &mut self.visits {
                 *visits += f64::from(runner.system.is_in(state));
             }
-            !host.interrupted()
-        })?;
+            !host.interrupted() && runner.trail.len() <= LONGEST_TRIAL
+        });
+        if runner.trail.len() > LONGEST_TRIAL {
+            let steps = counted(LONGEST_TRIAL as u64, "step");
+            return Err(Stop::Broken(format!("a trial has more than {steps}")));
+        }
         let constructors = usize::from(runner.signature.init.is_some());
         self.length += runner.trail.len().saturating_sub(constructors) as f64;
-        self.unfinished += f64::from(matches!(end, Fate::DeadEnd | Fate::Endless));
+        self.unfinished += f64::from(matches!(end?, Fate::DeadEnd | Fate::Endless));
         Ok(())
     }
 
@@ -134,6 +141,9 @@ impl fmt::Display for Preview {
         writeln!(f, "Expected in one trial, as estimated from {trials} of each kind of use:")?;
         writeln!(f, "  steps: {}", short(self.overall.length, 1))?;
         let (met, unmet): (Vec<_>, Vec<_>) = self.overall.visits.iter().partition(|it| it.1 > 0.0);
+        for (name, kind) in self.kinds.iter().filter(|_| self.kinds.len() > 1) {
+            writeln!(f, "  steps in {}: {}", quoted(name), short(kind.length, 1))?;
+        }
         for (state, visits) in met {
             let decimals = if *visits < 0.1 { 6 } else { 2 };
             writeln!(f, "  visits to {}: {}", quoted(state), short(*visits, decimals))?;

@@ -10,7 +10,7 @@ mod walk;
 use crate::wording::{listed, quoted};
 use crate::{KindOfUse, Profile};
 use counts::{Counter, histogram, weights};
-use sequences::Sequence;
+use sequences::{Call, Sequence};
 use statewise_engine::{Signature, System, Value, counted};
 use std::fmt;
 
@@ -83,7 +83,7 @@ fn read_and_fit(log: &[u8], signature: &Signature) -> Result<(Fitted, Vec<Sequen
     if !unseen.is_empty() {
         notes.push(format!("operations that the log never shows: {}", listed(unseen)));
     }
-    notes.extend(fit_arguments(&mut kind, &sequences, signature));
+    notes.extend(fit_arguments(&mut kind, &sequences, signature)?);
     Ok((Fitted { profile: kind.into(), notes }, sequences))
 }
 
@@ -114,7 +114,7 @@ fn fit_arguments(
     kind: &mut KindOfUse,
     sequences: &[Sequence],
     signature: &Signature,
-) -> Vec<String> {
+) -> Result<Vec<String>, LogError> {
     let (mut notes, mut uniform) = (Vec::new(), Vec::new());
     for (op, operation) in signature.operations.iter().enumerate() {
         let calls = sequences.iter().flat_map(|it| it.init.iter().chain(&it.calls));
@@ -139,6 +139,9 @@ fn fit_arguments(
                 uniform.extend((!calls.is_empty()).then_some(name));
                 continue;
             }
+            if parameter.fixed.is_none() {
+                refuse_text_among_numbers(&calls, index, &name)?;
+            }
             let (values, left_out) = histogram(seen);
             if left_out > 0 {
                 let rarest = counted(left_out as u64, "rarest value");
@@ -151,5 +154,18 @@ fn fit_arguments(
         let names = listed(uniform);
         notes.push(format!("arguments that are drawn uniformly, and not from the log: {names}"));
     }
-    notes
+    Ok(notes)
+}
+
+/// Where no domain tells what an argument may be, text among numbers is a gap or a slip, as `n/a` is.
+fn refuse_text_among_numbers(calls: &[&Call], index: usize, name: &str) -> Result<(), LogError> {
+    let mut values = calls.iter().filter_map(|call| Some((call.line, call.args[index].as_ref()?)));
+    let has_numbers = values.clone().any(|(_, it)| matches!(it, Value::Int(_) | Value::Float(_)));
+    match values.find(|(_, value)| has_numbers && matches!(value, Value::Text(_))) {
+        Some((line, text)) => {
+            let message = format!("{text} is no number, as other values of {} are", quoted(name));
+            Err(LogError::at(line, message + "; mend it, or leave it empty"))
+        }
+        None => Ok(()),
+    }
 }

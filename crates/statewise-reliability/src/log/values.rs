@@ -12,9 +12,6 @@ pub(super) fn argument(cell: &Value, domain: Option<&Domain>) -> Result<Option<V
         return Err(NUMBER_HINT.into());
     }
     let spelt = if let Value::Text(text) = cell { scalar(text.trim()) } else { None };
-    let Some(domain) = domain else {
-        return Ok(Some(spelt.unwrap_or_else(|| cell.clone())).filter(|it| *it != Value::Null));
-    };
     let as_whole = |value: &Value| match value {
         Value::Float(number) if *number as i64 as f64 == *number => {
             Some(Value::Int(*number as i128))
@@ -22,6 +19,10 @@ pub(super) fn argument(cell: &Value, domain: Option<&Domain>) -> Result<Option<V
         _ => None,
     };
     let whole = as_whole(spelt.as_ref().unwrap_or(cell));
+    let Some(domain) = domain else {
+        let value = whole.or(spelt).unwrap_or_else(|| cell.clone());
+        return Ok(Some(value).filter(|it| *it != Value::Null));
+    };
     let as_text = matches!(cell, Value::Int(_)).then(|| Value::Text(cell.to_json()));
     let mut readings = [Some(cell.clone()), spelt, whole, as_text].into_iter().flatten();
     match readings.find_map(|value| admit(domain, &value)).or_else(|| listed_alike(cell, domain)) {

@@ -3,13 +3,18 @@
 mod error;
 mod histogram;
 mod read;
+mod spelling;
 mod write;
 
 pub use error::ProfileError;
 pub use histogram::{Bar, Histogram};
+pub use spelling::proportion;
 
 use crate::trial::Plan;
 use statewise_engine::Signature;
+
+/// The name of a kind of use that has been given none.
+const TYPICAL: &str = "typical";
 
 /// Names of operations, each with how often it is chosen against the others. One that is not listed
 /// is not chosen.
@@ -86,10 +91,18 @@ impl Profile {
 
     /// A profile to begin from, which uses the operations alike.
     pub fn starter(signature: &Signature) -> Profile {
-        let operations = signature.operations.iter().enumerate();
-        let usable = operations.filter(|(op, it)| it.weight > 0.0 && Some(*op) != signature.init);
-        let weights = usable.map(|(_, operation)| (&operation.name, 1));
-        KindOfUse::new("typical").steps(5..=20).weights(weights).into()
+        let weights = signature.searched().map(|op| (&signature.operations[op].name, 1));
+        // A model may well come to an end, and a first profile should run as it is.
+        KindOfUse::new(TYPICAL).steps(5..=20).finish_at_dead_end().weights(weights).into()
+    }
+
+    /// Whether any kind of use gives the operation `op` a weight.
+    pub fn names(&self, op: &str) -> bool {
+        self.kinds.iter().any(|kind| {
+            let keyed = kind.states.iter().chain(&kind.after).map(|(_, weights)| weights);
+            let mut all = keyed.chain([&kind.weights, &kind.first]).flatten();
+            all.any(|(name, weight)| name == op && *weight > 0.0)
+        })
     }
 
     /// Finds the first mistake, for a system with this signature and these named `states`.

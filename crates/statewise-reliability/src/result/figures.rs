@@ -5,7 +5,6 @@ use crate::Interval;
 use crate::stats::{
     Bernoulli, Count, combined_bound, combined_bound_at_any_stop, median, mttf, risk_at_any_stop,
 };
-use crate::wording::quoted;
 use statewise_engine::Verdict;
 
 /// The figures of a life test, in trials.
@@ -59,21 +58,9 @@ impl Reliability {
         })
     }
 
-    /// The bound from the same trials if the named kinds of use had these shares, and the others
-    /// none. A life test has none, as its trials were drawn by share.
-    pub fn bound_under(&self, shares: &[(&str, f64)]) -> Result<Option<f64>, String> {
-        let mut by_kind = vec![0.0; self.kinds.len()];
-        for (name, share) in shares {
-            let kind = self.kinds.iter().position(|kind| kind.name == *name);
-            let kind = kind.ok_or_else(|| format!("there is no kind of use {}", quoted(name)))?;
-            by_kind[kind] += share;
-        }
-        let total: f64 = by_kind.iter().sum();
-        if !(total.is_normal() && by_kind.iter().all(|share| *share >= 0.0)) {
-            return Err("shares must be numbers from 0 up, and not all 0".into());
-        }
-        by_kind.iter_mut().for_each(|share| *share /= total);
-        Ok(self.bound_with(&by_kind))
+    /// The bound from the same trials under [`other_shares`](crate::Settings::other_shares).
+    pub fn other_shares_bound(&self) -> Option<f64> {
+        self.bound_with(self.other_shares.as_ref()?)
     }
 
     /// A bound that holds under all shares at once.
@@ -144,7 +131,7 @@ impl Reliability {
         combined_bound(&shares, &counts, self.risk())
     }
 
-    pub(super) fn bound_with(&self, shares: &[f64]) -> Option<f64> {
+    fn bound_with(&self, shares: &[f64]) -> Option<f64> {
         (self.basis() == Basis::Planned && self.life.is_none())
             .then(|| combined_bound(shares, &self.counts(), self.risk()))
     }

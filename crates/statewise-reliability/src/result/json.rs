@@ -19,6 +19,10 @@ fn float(number: impl Into<Option<f64>>) -> Value {
     number.into().map(Value::Float).into()
 }
 
+fn floats(numbers: &[f64]) -> Value {
+    numbers.iter().copied().map(Value::Float).collect()
+}
+
 fn wholes(numbers: &[u64]) -> Value {
     numbers.iter().copied().collect()
 }
@@ -80,6 +84,8 @@ impl Reliability {
             ("unfinished_trials", self.unfinished_trials().into()),
             ("stray_failures", self.stray_failures.into()),
             ("bound_so_far", float(self.bound_so_far())),
+            ("other_shares", self.other_shares.as_deref().map(floats).into()),
+            ("other_shares_bound", float(self.other_shares_bound())),
             ("equal_shares_bound", float(self.bound_with_equal_shares())),
             ("worst_case_bound", float(self.worst_case_bound())),
             ("bernoulli", bernoulli(self.bernoulli())),

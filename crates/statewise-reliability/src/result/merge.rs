@@ -26,6 +26,8 @@ impl Reliability {
             Err(format!("the results differ in their `{name}`: {ours} and {theirs}"))
         } else if self.kinds.len() != part.kinds.len() {
             Err("the results differ in their kinds of use".into())
+        } else if self.other_shares != part.other_shares {
+            Err("the results differ in their `other_shares`".into())
         } else if let Some(shard) = part.shards.iter().find(|shard| self.shards.contains(shard)) {
             Err(format!("shard {shard}/{} is given twice", self.terms.shard_count))
         } else {

@@ -23,6 +23,8 @@ pub struct Reliability {
     pub(crate) lacks_shards: bool,
     pub(crate) completion: Completion,
     pub(crate) kinds: Vec<KindRecord>,
+    /// By kind, the shares under which the bound is also given.
+    pub(crate) other_shares: Option<Vec<f64>>,
     /// Failures of trials that were not counted, because an earlier one was cut short.
     pub(crate) stray_failures: u64,
     /// The commonest first.

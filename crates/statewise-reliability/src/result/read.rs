@@ -45,6 +45,10 @@ fn fraction(value: &Value) -> Option<f64> {
     float(value).filter(|number| (0.0..=1.0).contains(number))
 }
 
+fn fractions(value: &Value) -> Option<Vec<f64>> {
+    if let Value::List(items) = value { items.iter().map(fraction).collect() } else { None }
+}
+
 fn text(value: &Value) -> Option<String> {
     if let Value::Text(text) = value { Some(text.clone()) } else { None }
 }
@@ -67,6 +71,7 @@ impl Reliability {
             lacks_shards: field(json, "lacks_shards", flag)?,
             completion: completion(json)?,
             kinds: list(json, "kinds", kind)?,
+            other_shares: optional(json, "other_shares", fractions)?,
             stray_failures: field(json, "stray_failures", count)?,
             groups: list(json, "groups", group)?,
             history: list(json, "history", point)?,
@@ -91,6 +96,7 @@ impl Reliability {
             && self.shards.iter().all(|shard| (1..=self.terms.shard_count).contains(shard))
             && self.history.iter().chain([&counts]).all(is_possible)
             && self.groups.iter().all(|group| group.counts.len() == kinds)
+            && self.other_shares.as_ref().is_none_or(|shares| shares.len() == kinds)
             && self.life.is_some() == self.terms.life_test.is_some()
             && self.life.as_ref().is_none_or(has_its_runs)
     }

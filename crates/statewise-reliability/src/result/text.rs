@@ -3,7 +3,7 @@
 use super::figures::Basis;
 use super::{Completion, KindRecord, LifeRecord, Reliability};
 use crate::Interval;
-use crate::stats::Bernoulli;
+use crate::stats::{BERNOULLI_LEVEL, Bernoulli};
 use crate::trial::MOST_STEPS;
 use crate::wording::{listed, one_in, percent, quoted, rate_at_most, roughly, short};
 use statewise_engine::{counted, grouped};
@@ -131,12 +131,18 @@ impl Reliability {
             let (name, share) = (quoted(&kind.name), percent(kind.share));
             let (failed, trials) = (grouped(kind.failures), grouped(kind.trials));
             write!(f, "  {name} ({share}): {failed} of {trials} failed")?;
+            if let unfinished @ 1.. = kind.dead_ends + kind.endless {
+                write!(f, ", {} unfinished", grouped(unfinished))?;
+            }
             match self.bound_of_kind(kind) {
                 Some(bound) => writeln!(f, "; bound {}", rate_at_most(bound))?,
                 None => writeln!(f)?,
             }
         }
+        let asked = self.other_shares.iter().flatten().map(|share| percent(*share));
+        let asked = format!("with the shares {}", asked.collect::<Vec<_>>().join(", "));
         let others = [
+            (asked.as_str(), self.other_shares_bound()),
             ("with equal shares", self.bound_with_equal_shares()),
             ("with the worst shares", self.worst_case_bound()),
         ];
@@ -183,7 +189,10 @@ impl Reliability {
         if untested.len() == self.kinds.len() {
             return writeln!(f, "Independence could not be tested: {too_few}.");
         }
-        writeln!(f, "The failures show no drift and no clustering.")?;
+        writeln!(
+            f,
+            "A test at the {BERNOULLI_LEVEL} level found no drift or clustering of failures."
+        )?;
         if !untested.is_empty() {
             writeln!(f, "That could not be tested for {}: {too_few}.", listed(untested))?;
         }

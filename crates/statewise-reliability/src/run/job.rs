@@ -7,7 +7,7 @@ use super::schedule::Schedule;
 use crate::result::{Cause, Completion, MOST_GROUPS};
 use crate::trial::{Fate, Plan, Trial};
 use statewise_engine::{
-    Ending, Failure, Fault, Host, Outcome, Progress, Rng, Runner, Shortcuts, Stop, System,
+    Ending, Failure, Fault, Host, Outcome, Rng, Runner, Shortcuts, Stop, System,
 };
 use std::collections::HashMap;
 use std::time::Duration;
@@ -33,7 +33,6 @@ pub(super) struct Job<'a, S: System> {
 
 impl<'a, S: System> Job<'a, S> {
     pub(super) fn new(
-        job: usize,
         system: S,
         plan: &'a Plan,
         schedule: &'a Schedule,
@@ -42,7 +41,7 @@ impl<'a, S: System> Job<'a, S> {
     ) -> Self {
         let mut runner = Runner::new(system);
         runner.allow(Shortcuts::None);
-        let watch = Watch { job, host, stride: 1, countdown: 1, last_reading: host.elapsed() };
+        let watch = Watch { host, stride: 1, countdown: 1, last_reading: host.elapsed() };
         Job { runner, plan, schedule, seed: settings.seed, watch, shortest: HashMap::new() }
     }
 
@@ -71,13 +70,13 @@ impl<'a, S: System> Job<'a, S> {
 
     fn trial(&mut self, index: u64, queue: &Queue) -> Result<Record, Stop> {
         // A trial that fails at its reset shows no state, so the watch must be asked here too.
-        if !self.watch.goes_on(&self.runner, queue) {
+        if !self.watch.goes_on(S::DEAR_STEPS, queue) {
             return Err(Stop::Interrupted);
         }
         let mut rng = Rng::new(self.seed, index);
         let kind = self.schedule.kind(index, &mut rng);
         let mut trial = Trial::new(&mut self.runner, &self.plan.kinds[kind], rng);
-        let end = trial.run(|runner| self.watch.goes_on(runner, queue))?;
+        let end = trial.run(|_| self.watch.goes_on(S::DEAR_STEPS, queue))?;
         let narrowed = trial.narrowed;
         let mishap = match end {
             Fate::Passed => None,
@@ -109,7 +108,6 @@ impl<'a, S: System> Job<'a, S> {
 
 /// Looks at the clock and the user now and then.
 struct Watch<'a> {
-    job: usize,
     host: &'a dyn Host,
     stride: u64,
     countdown: u64,
@@ -118,18 +116,17 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     #[inline(always)]
-    fn goes_on<S: System>(&mut self, runner: &Runner<S>, queue: &Queue) -> bool {
+    fn goes_on(&mut self, are_dear: bool, queue: &Queue) -> bool {
         self.countdown -= 1;
-        self.countdown > 0 || self.look(runner.tally.steps(), S::DEAR_STEPS, queue)
+        self.countdown > 0 || self.look(are_dear, queue)
     }
 
     #[cold]
-    fn look(&mut self, steps: u64, are_dear: bool, queue: &Queue) -> bool {
+    fn look(&mut self, are_dear: bool, queue: &Queue) -> bool {
         let now = self.host.elapsed();
         let most = if are_dear { 1 } else { MOST_STEPS_A_READING };
         self.stride = next_size(self.stride, now.saturating_sub(self.last_reading), most);
         (self.countdown, self.last_reading) = (self.stride, now);
-        self.host.progress(self.job, Progress { steps, ..Progress::default() });
         if self.host.interrupted() {
             queue.close(Completion::Interrupted);
         } else if queue.deadline.is_some_and(|deadline| now >= deadline) {

@@ -58,6 +58,7 @@ impl Ledger {
     pub(super) fn new(
         profile: &Profile,
         plan: &Plan,
+        other_shares: Option<Vec<f64>>,
         schedule: &Schedule,
         settings: &Settings,
     ) -> Ledger {
@@ -81,6 +82,7 @@ impl Ledger {
             lacks_shards: false,
             completion: Completion::Complete,
             kinds: kinds.collect(),
+            other_shares,
             stray_failures: 0,
             groups: Vec::new(),
             history: Vec::new(),

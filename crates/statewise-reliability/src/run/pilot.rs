@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(24 * 3600);
 /// The first trials tend to be slow ones, so an estimate may be above the limit by this factor.
 const TOLERANCE: f64 = 1.25;
 
-/// What a run is about to take. Its text is one line for people.
+/// What a run is about to take, and how far it is. Its text is one line for people.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// Given before the first trial.
@@ -29,6 +29,8 @@ pub enum Notice {
     },
     /// The time for all planned trials. It is given after the pilot, if the run lasts that long.
     Estimate(Duration),
+    /// The trials that have run so far. It is given often.
+    Progress(u64),
 }
 
 impl fmt::Display for Notice {
@@ -39,6 +41,7 @@ impl fmt::Display for Notice {
                 write!(f, "This takes {limit}{}.", counted(*trials, "trial"))
             }
             Notice::Estimate(time) => write!(f, "All of them would take about {}.", roughly(*time)),
+            Notice::Progress(trials) => write!(f, "{} so far", counted(*trials, "trial")),
         }
     }
 }
@@ -76,6 +79,7 @@ impl<'a> Pilot<'a> {
 
     /// Notes that `trials` have run by `now`, and says if the run should not go on.
     pub(super) fn observe(&mut self, trials: u64, now: Duration) -> Option<Completion> {
+        (self.notify)(Notice::Progress(trials));
         let spent = now.saturating_sub(self.began);
         self.length.take_if(|length| spent >= *length && trials > 0)?;
         let seconds = spent.as_secs_f64() * self.planned as f64 / trials as f64;

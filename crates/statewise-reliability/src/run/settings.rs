@@ -1,3 +1,5 @@
+use crate::Profile;
+use crate::wording::{listed, quoted};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -18,6 +20,9 @@ pub struct Settings {
     /// A safety factor from 1 up. The profile is pushed to its extremes, and trials are this many
     /// times as long as its longest.
     pub stress: Option<f64>,
+    /// Shares by the names of kinds of use, under which the bound is also given. Kinds that are not
+    /// named get none.
+    pub other_shares: Vec<(String, f64)>,
     /// When the trials end at the latest. A target that needs more is refused after a short pilot,
     /// as is one that needs more than a day if there is no limit.
     pub time: Option<Duration>,
@@ -56,6 +61,7 @@ impl Default for Settings {
             trials: None,
             life_test: None,
             stress: None,
+            other_shares: Vec::new(),
             time: None,
             shrink_time: None,
             jobs: 1,
@@ -65,7 +71,29 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// The other shares in the order of the kinds of `profile`, adding up to 1.
+    pub(crate) fn other_shares_of(&self, profile: &Profile) -> Result<Option<Vec<f64>>, String> {
+        if self.other_shares.is_empty() {
+            return Ok(None);
+        }
+        let names = profile.kinds.iter().map(|kind| &kind.name);
+        let mut by_kind = vec![0.0; profile.kinds.len()];
+        for (name, share) in &self.other_shares {
+            let kind = names.clone().position(|known| known == name).ok_or_else(|| {
+                let (name, known) = (quoted(name), listed(names.clone()));
+                format!("there is no kind of use {name}; the profile has {known}")
+            })?;
+            by_kind[kind] += share;
+        }
+        let total: f64 = by_kind.iter().sum();
+        if !(total.is_normal() && by_kind.iter().all(|share| *share >= 0.0)) {
+            return Err("shares must be numbers from 0 up, and not all 0".into());
+        }
+        Ok(Some(by_kind.iter().map(|share| share / total).collect()))
+    }
+
+    /// Finds the first setting that makes no sense.
+    pub fn check(&self) -> Result<(), String> {
         let is_chance = |number: f64| number > 0.0 && number < 1.0;
         let rules = [
             (
@@ -82,6 +110,10 @@ impl Settings {
             (
                 self.stress.is_none_or(|factor| factor >= 1.0 && factor.is_finite()),
                 "the safety factor must be a number from 1 up",
+            ),
+            (
+                self.other_shares.is_empty() || self.life_test.is_none(),
+                "a life test draws its trials by share, so it gives no bound under other shares",
             ),
             (self.jobs > 0, "there must be at least one job"),
             (

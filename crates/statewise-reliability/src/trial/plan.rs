@@ -130,6 +130,11 @@ impl Planner<'_> {
     }
 
     fn state(&self, name: &str) -> Checked<String> {
+        if !self.states.iter().any(|known| known == name) && self.op(name).is_ok() {
+            let message =
+                "it is an operation, and a state belongs here, as in `Idle: { start: 3 }`";
+            return Err(ProfileError::new(message));
+        }
         let found = self.states.iter().find(|known| *known == name).cloned();
         found.ok_or_else(|| unknown("state", name, self.states.iter().collect()))
     }
@@ -145,8 +150,7 @@ impl Planner<'_> {
     }
 
     fn declared_weights(&self) -> Weighted<usize> {
-        let ops =
-            (0..self.signature.operations.len()).filter(|op| Some(*op) != self.signature.init);
+        let ops = self.signature.searched();
         Weighted::new(ops.map(|op| (op, self.weight(self.signature.operations[op].weight))))
     }
 

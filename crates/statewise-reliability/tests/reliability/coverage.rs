@@ -39,10 +39,10 @@ fn one_kind_is_covered_and_not_by_much() {
 
 #[test]
 fn several_kinds_are_covered_under_their_own_shares_and_others() {
-    let runs = repeat(three_kinds(), trials(300));
+    let other_shares = vec![("a".into(), 1.0), ("c".into(), 1.0)];
+    let runs = repeat(three_kinds(), Settings { other_shares, ..trials(300) });
     assert!((1..=MOST_WRONG).contains(&wrong(&runs, Reliability::upper_bound, THREE_KINDS_RATE)));
-    let under_others = |it: &Reliability| it.bound_under(&[("a", 1.0), ("c", 1.0)]).unwrap();
-    assert!(wrong(&runs, under_others, 0.26) <= MOST_WRONG);
+    assert!(wrong(&runs, Reliability::other_shares_bound, 0.26) <= MOST_WRONG);
     assert!(wrong(&runs, Reliability::worst_case_bound, 0.5) <= MOST_WRONG);
 }
 

@@ -101,7 +101,7 @@ fn unfinished_trials_count_against_the_bound() {
         assert_eq!(run.reliability.unfinished_trials(), 3);
         assert_eq!(run.reliability.upper_bound(), Some(1.0));
         assert_eq!(run.reliability.verdict(), Verdict::Inconclusive);
-        assert_eq!(run.outcome.verdict(), Verdict::Inconclusive);
+        assert_eq!(run.verdict(), Verdict::Inconclusive);
         assert_says(run.reliability, cause);
     }
     assert_eq!(sequences(leaver.clone().finish_at_dead_end())[0].len(), 2);
@@ -126,7 +126,8 @@ fn the_preview_estimates_length_and_visits() {
     // After the first `add`, the steps to `pay` are geometric with a mean of 4.
     let payer = KindOfUse::new("payer").until("Paid").weights([("add", 3), ("pay", 1)]);
     let profile = Profile::new().kind(payer).kind(buyer().weights([("pay", 1)]));
-    let preview = preview(Shop::default(), &profile, 0, &Clock::default()).unwrap();
+    let preview =
+        preview(Shop::default(), &profile, &Settings::default(), &Clock::default()).unwrap();
     assert_near(preview.kinds[0].1.length, 5.0, 0.07);
     assert_near(preview.overall.length, 2.5, 0.07);
     for ((_, visits), expected) in preview.overall.visits.iter().zip([1.0, 2.0, 0.5]) {

@@ -48,6 +48,28 @@ fn every_key_is_written_and_read_back() {
 }
 
 #[test]
+fn other_spellings_give_the_same_profile() {
+    let read = |json: &str| Profile::from_value(&Value::from_json(json).unwrap()).unwrap();
+    let typical = || KindOfUse::new("typical").steps(5..=20);
+    let by_state = typical().weights([("add", 1)]).in_state("Empty", [("pay", 2)]);
+    let items = Histogram::new().bar(1, 3).bar(2..=9, 1);
+    for (keys, kind) in [
+        (r#""share": "99.9 %""#, typical().share(0.999)),
+        (r#""share": "1/4""#, typical().share(0.25)),
+        (r#""weights": ["add", "pay"]"#, typical().weights([("add", 1), ("pay", 1)])),
+        (r#""weights": {"add": 1, "Empty": {"pay": 2}}"#, by_state.clone()),
+        (r#""weights": {"Empty": {"pay": 2}, "default": {"add": 1}}"#, by_state),
+        (r#""args": {"item": {"1": 3, "2..9": 1}}"#, typical().arg("item", items.clone())),
+        (r#""args": {"add": {"item": {"1": 3, "2-9": 1}}}"#, typical().arg("add.item", items)),
+        (r#""args": {"text": "2-9"}"#, typical().arg("text", "2-9")),
+    ] {
+        let json = format!(r#"{{"steps": "5..20", {keys}}}"#);
+        assert_eq!(read(&json), kind.into(), "{json}");
+        assert_eq!(read(&format!(r#"{{"typical": {json}}}"#)), read(&json));
+    }
+}
+
+#[test]
 fn the_starter_profile_fits_its_system() {
     let starter = Profile::starter(&Shop::default().signature());
     assert_eq!(check(&starter), Ok(()));
@@ -69,7 +91,8 @@ fn a_mistake_comes_with_the_keys_that_lead_to_it() {
     for (keys, message) in [
         (r#""step": 1"#, "step: unknown key"),
         (r#""share": 0"#, "share: a share must be"),
-        (r#""share": "90%""#, "share: expected a number"),
+        (r#""share": "most""#, "share: expected a number"),
+        (r#""weights": {"add": "90%", "pay": 10}"#, "weights.pay: 10 stands among percentages"),
         (r#""steps": [3, 0]"#, "steps.1: a length must be"),
         (r#""steps": 2.5"#, "steps: a length must be"),
         (r#""steps": []"#, "steps: no value has any weight"),
@@ -83,10 +106,7 @@ fn a_mistake_comes_with_the_keys_that_lead_to_it() {
         (r#""weights": {"add": -1}"#, "weights.add: a weight must be"),
         (r#""weights": {"add": 0}"#, "weights: no operation has any weight"),
         (r#""weights": {"open": 1}"#, "weights.open: it is the constructor"),
-        (
-            r#""weights": {"Empty": {"add": 1}}"#,
-            "weights.Empty: expected a number (weights by state",
-        ),
+        (r#""weights": {"add": {"Empty": 1}}"#, "states.add: it is an operation"),
         (r#""states": {"Gone": {"add": 1}}"#, "states.Gone: there is no state"),
         (r#""after": {"add": {"ad": 1}}"#, "after.add.ad: there is no operation"),
         (r#""args": {"add.die": 1}"#, "args.add.die: there is no parameter"),

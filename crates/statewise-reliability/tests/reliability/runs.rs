@@ -35,13 +35,13 @@ fn a_target_rounds_each_kinds_trials_up() {
 #[test]
 fn the_check_value_for_other_shares_comes_from_the_same_trials() {
     let profile = Profile::new().kind(gambler("a", 0.0)).kind(gambler("b", 0.0).share(4));
-    let reliability = Shop::default().run(profile, &trials(30_000)).reliability;
+    let other_shares = vec![("a".into(), 0.99), ("b".into(), 0.01)];
+    let settings = Settings { other_shares, ..trials(30_000) };
+    let reliability = Shop::default().run(profile, &settings).reliability;
     assert_near(reliability.upper_bound().unwrap(), 9.985e-5, 1e-4);
     assert_near(reliability.worst_case_bound().unwrap(), 4.992e-4, 1e-4);
-    let under = |shares| reliability.bound_under(shares);
-    assert_near(under(&[("a", 0.99), ("b", 0.01)]).unwrap().unwrap(), 4.942e-4, 1e-4);
-    assert_says(under(&[("c", 1.0)]).unwrap_err(), "no kind of use `c`");
-    assert_says(under(&[("a", -1.0), ("b", 2.0)]).unwrap_err(), "from 0 up");
+    assert_near(reliability.other_shares_bound().unwrap(), 4.942e-4, 1e-4);
+    assert_says(reliability, "with the shares 99%, 1%: bound 4.942e-4");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_life_test_gives_its_run_lengths() {
     assert_near(life.median.estimate.unwrap(), 35.0, 0.2);
     assert_says(&reliability, "400 ended, 0 censored, 0 not begun");
     assert_says(&reliability, "32 to 63 trials: ");
-    assert_says(&reliability, "The failures show no drift and no clustering.");
+    assert_says(&reliability, "A test at the 0.001 level found no drift or clustering");
 }
 
 #[test]

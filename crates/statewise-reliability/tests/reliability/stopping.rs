@@ -23,7 +23,11 @@ fn aim_at(rate: f64, time: Option<Duration>) -> (Run, Vec<Notice>) {
 fn the_pilot_is_part_of_the_run_and_estimates_its_time() {
     let (run, notices) = aim_at(1e-3, None);
     assert_eq!((run.outcome.steps, run.reliability.verdict()), (5 * 2_995, Verdict::Passed));
-    let said: Vec<_> = notices.iter().map(Notice::to_string).collect();
+    let said: Vec<_> = notices
+        .iter()
+        .filter(|it| !matches!(it, Notice::Progress(_)))
+        .map(Notice::to_string)
+        .collect();
     assert_eq!(said, ["This takes 2,995 trials.", "All of them would take about 27 seconds."]);
 }
 
