@@ -59,3 +59,24 @@ observe:
   oven: json('oven.json')
 invariants:
   off_while_open: "!(inState('Open') && seen.oven.magnetron)"
+
+# A household, for `statewise reliability`. office.profile.yaml has users who meet the faults far more often.
+profile:
+  reheating:
+    share: 90%
+    steps: 4..10
+    weights:
+      Open: { D: 1 }
+      Init: { A: 3, D: 1 }
+      Add: { A: 1, B: 2 }
+      Run: { T: 8, A: 1, D: 1 }
+      Hold: { B: 1 }
+  stirring:
+    share: 10%
+    steps: 6..12
+    weights:
+      Open: { D: 1 }
+      Init: { A: 1 }
+      Add: { A: 1, B: 2 }
+      Run: { T: 2, D: 2, E: 1 }
+      Hold: { B: 5, E: 1 }

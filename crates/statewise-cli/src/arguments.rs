@@ -46,6 +46,9 @@ pub enum Command {
     /// Write a test suite that is complete for a model
     #[command(after_help = "Example: statewise suite tls.dot --extra-states 1 -o tls.jsonl")]
     Suite(Suite),
+    /// Bound how often the program fails when it is used as the model's profile says
+    #[command(after_help = "Example: statewise reliability todo.yaml --failure-rate 1e-3")]
+    Reliability(crate::commands::Reliability),
     /// Draw a model's chart
     #[command(after_help = "Example: statewise draw microwave.yaml -o microwave.svg")]
     Draw(Draw),
@@ -338,7 +341,7 @@ pub struct Replay {
     pub failures: Vec<PathBuf>,
 }
 
-fn time(text: &str) -> Result<Duration, humantime::DurationError> {
+pub fn time(text: &str) -> Result<Duration, humantime::DurationError> {
     humantime::parse_duration(text)
         .or_else(|error| humantime::parse_duration(&format!("{text}s")).map_err(|_| error))
 }

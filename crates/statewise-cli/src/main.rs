@@ -55,6 +55,7 @@ fn main() -> ExitCode {
         Command::Draw(draw) => (commands::draw(&draw), false),
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Explore(explore) => (commands::explore(&explore), explore.target.json),
+        Command::Reliability(it) => (commands::reliability(&it), it.target.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };
     let exit = exit.unwrap_or_else(|error| {

@@ -75,7 +75,7 @@ pub fn comparison(fault: &Fault) -> String {
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-fn failure(
+pub fn failure(
     failure: &Failure,
     file: Option<&Path>,
     replay: &dyn Fn(&Path) -> String,
@@ -124,7 +124,7 @@ fn failure(
     blocks
 }
 
-fn work(result: &RunResult) -> String {
+pub fn work(result: &RunResult) -> String {
     let outcome = &result.outcome;
     let mut work = format!("{} run", counted(outcome.steps, "step"));
     if outcome.recalled > 0 {
@@ -268,7 +268,7 @@ pub fn explore(result: &RunResult, text: String) -> String {
 }
 
 /// The `blocks`, and then the assumptions and the notes.
-fn join(mut blocks: Vec<String>, result: &RunResult) -> String {
+pub fn join(mut blocks: Vec<String>, result: &RunResult) -> String {
     let outcome = &result.outcome;
     let assumptions = result.assumptions.iter().filter(|_| outcome.verdict() == Verdict::Passed);
     let remarks = assumptions.map(|assumption| format!("This assumes that {assumption}."));

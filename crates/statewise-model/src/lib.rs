@@ -23,7 +23,9 @@ mod source;
 mod template;
 
 pub use analysis::suite::{Expected, Plan, Test, plan};
-pub use analysis::{Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare};
+pub use analysis::{
+    Alone, Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare,
+};
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use compare::{excerpt, same, side_by_side};
 pub use definition::{Function, Kind, Model, Op};

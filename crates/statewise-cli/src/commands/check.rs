@@ -8,6 +8,7 @@ use statewise_store::{CheckResult, Remark};
 
 pub fn check(check: &Check) -> Result<Exit, String> {
     let file = ModelFile::load(&check.model, Flags::default())?;
+    file.check_profile()?;
     let result = match &check.subtype_of {
         Some(parent) => compare(&file, &ModelFile::load(parent, Flags::default())?)?,
         None => search(&file)?,

@@ -95,7 +95,7 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
 }
 
 /// A run that never reached the program, or never its new version, has not passed.
-fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
+pub(super) fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
     let answered =
         outcome.operations.iter().zip(&lineup.program.ops).filter(|(_, op)| op.is_answered());
     let is_idle = answered.map(|(usage, _)| usage.runs).max() == Some(0);

@@ -15,6 +15,7 @@ pub struct Layout {
     pub setup: Node,
     pub preload: Node,
     pub laws: Entries<Node>,
+    pub profile: Node,
     pub states: Node,
     pub parallel: Node,
     pub chart: Node,

@@ -5,11 +5,13 @@ mod laws;
 mod layout;
 mod model;
 mod node;
+mod profile;
 mod program;
 mod sending;
 mod states;
 mod yaml;
 
+pub use profile::WrittenProfile;
 pub use program::Flags;
 
 use crate::driver::{Command, Program, Sending};
@@ -33,6 +35,7 @@ pub struct ModelFile {
     pub model: Arc<Model>,
     pub program: Program,
     pub preload: Option<Preload>,
+    pub profile: Option<WrittenProfile>,
     laws: Vec<(Op, Sending)>,
 }
 
@@ -73,7 +76,8 @@ impl ModelFile {
             .into_iter()
             .chain(linked.map(|name| folder.join(name.value)))
             .collect();
-        Ok(ModelFile { name, folder, paths, model: Arc::new(model), program, preload, laws })
+        let (model, profile) = (Arc::new(model), WrittenProfile::read(layout.profile, &source)?);
+        Ok(ModelFile { name, folder, paths, model, program, preload, profile, laws })
     }
 
     /// The model and its program, with each law as a further operation.

@@ -1,5 +1,6 @@
 //! What can be told from a model alone, by running it without the program.
 
+mod alone;
 mod check;
 mod frontier;
 mod inputs;
@@ -10,6 +11,7 @@ mod structure;
 mod subtype;
 pub(crate) mod suite;
 
+pub use alone::Alone;
 pub use check::{Checked, Finding, check};
 pub use subtype::{Kinship, Relation, compare};
 
