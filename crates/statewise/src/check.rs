@@ -249,6 +249,22 @@ impl<M: Machine + 'static> Check<M> {
         }
     }
 
+    /// What trials take from these settings. The environment `overrides` them, or fills them in.
+    /// Its budget is for searches, and would only cut trials short.
+    #[cfg(feature = "reliability")]
+    #[track_caller]
+    pub(crate) fn terms(self, overrides: bool) -> crate::reliability::Terms {
+        let (time, environment) = (self.time, Check::from_environment());
+        let check = if overrides { environment.or(self) } else { self.or(environment) };
+        crate::reliability::Terms {
+            seed: check.settings().seed,
+            time,
+            timeout: check.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            design: check.design,
+            folder: crate_folder(),
+        }
+    }
+
     /// Does `work` on a thread of its own. If the machine hangs there, returns the steps up to that.
     fn supervised<T: Send + 'static>(
         &self,

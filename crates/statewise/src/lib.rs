@@ -12,6 +12,8 @@ mod machine;
 #[allow(missing_docs, reason = "only the macros use most of it")]
 mod offer;
 mod panics;
+#[cfg(feature = "reliability")]
+pub mod reliability;
 mod report;
 mod representation;
 #[allow(missing_docs, reason = "only the macros use it")]

@@ -21,7 +21,9 @@ const STACK: usize = 16 << 20;
 
 const SEIZED: u64 = u64::MAX - 1;
 
+/// Aligned so that the watches of two jobs never share a line of the cache.
 #[derive(Default)]
+#[repr(align(128))]
 pub(crate) struct Watch {
     /// Goes up by one when the user's code starts and when it ends, so it is odd while that runs.
     ticks: AtomicU64,
@@ -83,8 +85,17 @@ pub(crate) fn supervise<T: Send + 'static>(
     timeout: Duration,
     work: impl FnOnce(&Watch) -> T + Send + 'static,
 ) -> Result<T, Option<Trail>> {
-    let (watch, (sender, receiver)) = (Arc::<Watch>::default(), channel());
-    let shared = watch.clone();
+    supervise_jobs(timeout, 1, |watches| work(&watches[0]))
+}
+
+/// The same for `work` that starts further threads, with a watch for each of its `jobs`.
+pub(crate) fn supervise_jobs<T: Send + 'static>(
+    timeout: Duration,
+    jobs: usize,
+    work: impl FnOnce(&[Watch]) -> T + Send + 'static,
+) -> Result<T, Option<Trail>> {
+    let watches: Arc<[Watch]> = (0..jobs).map(|_| Watch::default()).collect();
+    let (shared, (sender, receiver)) = (watches.clone(), channel());
     // Tools such as snapshot libraries take the test's name from its thread.
     let name = std::thread::current().name().unwrap_or("statewise").to_owned();
     let worker = std::thread::Builder::new().name(name).stack_size(STACK).spawn(move || {
@@ -93,7 +104,7 @@ pub(crate) fn supervise<T: Send + 'static>(
             sender.send(catch_unwind(AssertUnwindSafe(|| work(&shared))).map_err(panics::explain));
     });
     let worker = worker.expect("a thread can be started");
-    let (mut last, mut looks) = (0, 0);
+    let mut sightings = vec![(0, 0); jobs];
     loop {
         match receiver.recv_timeout(timeout / LOOKS) {
             Ok(Ok(result)) => {
@@ -109,14 +120,16 @@ pub(crate) fn supervise<T: Send + 'static>(
             }
             Err(RecvTimeoutError::Timeout) => {}
         }
-        let tick = watch.ticks.load(Relaxed);
-        (last, looks) = (tick, if tick == last { looks + 1 } else { 0 });
-        if looks >= LOOKS
-            && let Some(trail) = watch.seize(tick)
-        {
-            return Err(Some(trail));
-        } else if looks >= LOOKS && watch.describing.load(Relaxed) {
-            return Err(None);
+        for (watch, (last, looks)) in watches.iter().zip(&mut sightings) {
+            let tick = watch.ticks.load(Relaxed);
+            (*last, *looks) = (tick, if tick == *last { *looks + 1 } else { 0 });
+            if *looks >= LOOKS
+                && let Some(trail) = watch.seize(tick)
+            {
+                return Err(Some(trail));
+            } else if *looks >= LOOKS && watch.describing.load(Relaxed) {
+                return Err(None);
+            }
         }
     }
 }

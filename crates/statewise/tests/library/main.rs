@@ -11,6 +11,8 @@ mod designs;
 mod exploring;
 mod pasting;
 mod quality;
+#[cfg(feature = "reliability")]
+mod reliability;
 mod runtimes;
 mod sessions;
 mod strategies;
