@@ -20,12 +20,19 @@ pub(super) enum Source {
 
 impl<S: System> Trial<'_, S> {
     /// Makes arguments of `op` pending, if it can run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare(&mut self, op: usize) -> Result<bool, Stop> {
         if !self.runner.enabled(op)? {
             return Ok(false);
         }
-        let sources = &self.kind.args[op];
+        match &self.kind.args[op][..] {
+            [] => self.runner.system.accepts(op, &[]),
+            sources => self.draw_all(op, sources),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_all(&mut self, op: usize, sources: &[Source]) -> Result<bool, Stop> {
         for _ in 0..MOST_DRAWS {
             let mut drawn = 0;
             while drawn < sources.len()
@@ -47,7 +54,7 @@ impl<S: System> Trial<'_, S> {
         Ok(false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, op: usize, source: &Source) -> Result<Option<Value>, Stop> {
         let rng = &mut self.rng;
         match source {

@@ -89,7 +89,7 @@ impl<'a, S: System> Trial<'a, S> {
     }
 
     /// The next operation, with its arguments pending.
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, previous: Option<usize>) -> Result<Option<usize>, Stop> {
         let kind = self.kind;
         for (state, weights) in &kind.states {
@@ -106,16 +106,22 @@ impl<'a, S: System> Trial<'a, S> {
     }
 
     /// Draws without replacement until one can run, which keeps the proportions of those that can.
-    #[inline]
+    #[inline(always)]
     fn choose_from(&mut self, weights: &Weighted<usize>) -> Result<Option<usize>, Stop> {
         let drawn = match self.favourite {
             Some(op) if weights.contains(&op) && self.rng.one_in(2) => Some(op),
             _ => weights.draw(&mut self.rng).copied(),
         };
         let Some(op) = drawn else { return Ok(None) };
-        if self.prepare(op)? {
-            return Ok(Some(op));
-        }
+        if self.prepare(op)? { Ok(Some(op)) } else { self.choose_other_than(op, weights) }
+    }
+
+    #[inline(never)]
+    fn choose_other_than(
+        &mut self,
+        op: usize,
+        weights: &Weighted<usize>,
+    ) -> Result<Option<usize>, Stop> {
         let mut others = weights.clone();
         others.remove(&op);
         while let Some(&op) = others.draw(&mut self.rng) {

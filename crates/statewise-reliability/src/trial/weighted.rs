@@ -33,7 +33,7 @@ impl<T> Weighted<T> {
         self.entries.iter().map(|(item, weight, _)| (item, *weight))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&self, rng: &mut Rng) -> Option<&T> {
         let (last, others) = self.entries.split_last()?;
         let point = rng.fraction() * last.2;
