@@ -22,6 +22,8 @@ pub enum Job {
     BuildTime,
     /// Peak memory of statewise after 100M steps with a growing measure
     Memory,
+    /// Time and memory of 10M reliability trials, with one job and with two
+    Reliability,
     /// One run, with the tester's own output
     Worker(Task),
 }

@@ -17,6 +17,7 @@ mod costs;
 mod domain;
 mod faults;
 mod meter;
+mod reliability;
 mod report;
 mod run;
 mod subject;
@@ -40,8 +41,11 @@ fn main() -> Result<()> {
         Some(Job::Speed) => costs::speed(&options),
         Some(Job::BuildTime) => costs::build_time(),
         Some(Job::Memory) => costs::memory(),
+        Some(Job::Reliability) => reliability::trials(),
         Some(Job::Worker(task)) => task.perform(),
         None => {
+            // First, since it reads the peak memory of this process.
+            reliability::trials()?;
             faults::compare(&options)?;
             costs::speed(&options)?;
             costs::speed_in_debug_build(&options)?;
