@@ -106,7 +106,7 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
 }
 
 /// A run that has not tested what it was to has not passed.
-fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
+pub(super) fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
     if outcome.verdict() != Verdict::Passed {
         return;
     }

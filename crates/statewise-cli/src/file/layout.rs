@@ -42,6 +42,8 @@ keys! {
         preload: Node = Keys(&PRELOAD),
         /// Named pairs of sequences that must end in the same state.
         laws: Entries<Node> = Map(&A_LAW),
+        /// Named kinds of use, for `statewise reliability`.
+        profile: Node = Map(&Anything),
         /// The states of the design. The first is the initial one.
         states: Node = STATES,
         /// The design, as regions that are all active at once.

@@ -6,12 +6,14 @@ mod laws;
 mod layout;
 mod model;
 mod node;
+mod profile;
 mod program;
 mod schema;
 mod sending;
 mod states;
 mod yaml;
 
+pub use profile::WrittenProfile;
 pub use program::Flags;
 pub use schema::schema;
 
@@ -36,6 +38,7 @@ pub struct ModelFile {
     pub model: Arc<Model>,
     pub program: Program,
     pub preload: Option<Preload>,
+    pub profile: Option<WrittenProfile>,
     laws: Vec<(Op, Sending)>,
 }
 
@@ -76,7 +79,8 @@ impl ModelFile {
             .into_iter()
             .chain(linked.map(|name| folder.join(name.value)))
             .collect();
-        Ok(ModelFile { name, folder, paths, model: Arc::new(model), program, preload, laws })
+        let (model, profile) = (Arc::new(model), WrittenProfile::read(layout.profile, &source)?);
+        Ok(ModelFile { name, folder, paths, model, program, preload, profile, laws })
     }
 
     /// Makes the pre-load's operations ordinary ones, for a run that visits every state from reset.
