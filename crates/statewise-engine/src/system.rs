@@ -142,6 +142,8 @@ pub struct Moment {
     pub output: Option<String>,
     /// The innermost design states after it.
     pub design_state: Option<String>,
+    /// The design's transitions that it took, by their index in [`Coverage::transitions`].
+    pub transitions: Vec<usize>,
     /// The values that it changed, by name, as they are after it.
     pub readings: Vec<(String, Value)>,
     /// The files that it changed, as lines for people.

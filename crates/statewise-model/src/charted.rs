@@ -321,6 +321,11 @@ impl Oracle {
         (!leaves.is_empty()).then(|| leaves.join(" and "))
     }
 
+    /// The transitions that the last step took, by their index in the chart.
+    pub fn taken(&self) -> Vec<usize> {
+        self.charted.trace.borrow().taken.clone()
+    }
+
     /// Counts the current step, which has been checked against the program.
     pub(crate) fn count_step(&mut self) {
         let trace = self.charted.trace.borrow();

@@ -104,11 +104,12 @@ impl RunResult {
             (!outcome.settings.is_empty())
                 .then(|| ("settings", outcome.settings.iter().map(setting_json).collect())),
         );
-        if let Ending::Untested(reason) = &outcome.ending {
-            fields.push(("untested", reason.into()));
-        }
-        if let Ending::Broken(error, _) = &outcome.ending {
-            fields.push(("error", error.into()));
+        match &outcome.ending {
+            Ending::Broken(error, _) => fields.push(("error", error.into())),
+            Ending::Untested(reason) => fields.push(("untested", reason.into())),
+            Ending::Finished(claim) => fields.push(("finished", claim.into())),
+            Ending::Exhausted(states) => fields.push(("exhausted_states", (*states).into())),
+            _ => {}
         }
         for (name, value) in self.more.iter().cloned() {
             match fields.iter_mut().find(|(known, _)| *known == name) {
@@ -175,6 +176,10 @@ fn moment_json(moment: &Moment) -> Value {
     let fields = [
         ("output", moment.output.as_ref().map(Value::from)),
         ("design_state", moment.design_state.as_ref().map(Value::from)),
+        (
+            "transitions",
+            (!moment.transitions.is_empty()).then(|| moment.transitions.iter().copied().collect()),
+        ),
         ("readings", (!moment.readings.is_empty()).then(|| Value::Map(moment.readings.clone()))),
         ("files", lines(&moment.files)),
         ("rows", lines(&moment.rows)),
@@ -204,6 +209,8 @@ fn failure_json((failure, file): (&Failure, &Option<PathBuf>)) -> Value {
         ("shortest", failure.shortest.into()),
         ("regions", failure.regions.iter().map(region_json).collect()),
         ("bad_after_step", failure.bad_after.as_ref().map(|(step, _)| *step).into()),
+        ("bad_shown_by", failure.bad_after.as_ref().map(|(_, look)| look).into()),
+        ("scenario", failure.scenario.as_ref().into()),
         ("script", (&failure.script).into()),
         ("file", file.as_ref().map(|file| file.to_string_lossy()).as_deref().into()),
     ];

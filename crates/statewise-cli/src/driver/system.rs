@@ -517,6 +517,7 @@ impl System for ProgramSystem<'_> {
                 .map(|output| self.mask(&excerpt(output.text())))
                 .filter(|text| !text.is_empty()),
             design_state: self.oracle.design_state(),
+            transitions: self.oracle.taken(),
             readings: names.zip(self.readings().into_iter().map(brief)).collect(),
             files: masked(before.tree.changes(&after.tree, self.site.storage.filter())),
             rows: masked(before.changed_rows(&after)),

@@ -1,6 +1,7 @@
 //! Statecharts as data. Every format is read into this one type, whose meaning is SCXML's.
 
 pub(crate) mod events;
+mod json;
 pub(crate) mod run;
 
 use crate::{Expr, Located, ModelError, Name, Place};
