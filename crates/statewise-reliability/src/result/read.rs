@@ -84,6 +84,7 @@ impl Reliability {
         };
         let has_its_runs = |life: &LifeRecord| {
             life.finished.len() as u64 == failures
+                && Some(life.runs) <= self.terms.life_test
                 && failures + life.censored.len() as u64 <= life.runs
         };
         kinds > 0

@@ -18,17 +18,41 @@ impl fmt::Display for Reliability {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.write_counts(f)?;
         self.write_claim(f)?;
+        self.write_details(f)?;
+        self.write_assumptions(f)
+    }
+}
+
+/// One part of the text.
+struct Part<'a>(&'a Reliability, fn(&Reliability, &mut Formatter) -> fmt::Result);
+
+impl fmt::Display for Part<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.1(self.0, f)
+    }
+}
+
+impl Reliability {
+    /// Three parts of its text: what was run, the claim, and what the claim rests on.
+    pub fn statements(&self) -> [String; 3] {
+        [Self::write_counts, Self::write_claim, Self::write_assumptions]
+            .map(|write| Part(self, write).to_string())
+    }
+
+    /// The rest of its text, in paragraphs: the life test, the kinds of use and the failures.
+    pub fn details(&self) -> String {
+        Part(self, Self::write_details).to_string()
+    }
+
+    fn write_details(&self, f: &mut Formatter) -> fmt::Result {
         if let Some(life) = &self.life {
             self.write_life(life, f)?;
         }
         self.write_kinds(f)?;
         self.write_groups(f)?;
-        self.kinds.iter().try_for_each(|kind| write_caveats(kind, f))?;
-        self.write_assumptions(f)
+        self.kinds.iter().try_for_each(|kind| write_caveats(kind, f))
     }
-}
 
-impl Reliability {
     fn write_counts(&self, f: &mut Formatter) -> fmt::Result {
         if let Some(factor) = self.terms.stress {
             writeln!(f, "Under stress, with a safety factor of {factor}: no figure for real use.")?;
