@@ -29,7 +29,8 @@ pub struct Exploration {
     pub reachable: Reachable,
     /// The names of the readings in its descriptions.
     pub names: Vec<String>,
-    pub(crate) own_readings: usize,
+    /// How many of those are the program's. The model's come after them.
+    pub own_readings: usize,
     /// What held in every state that was seen. It is observed, and not proved.
     pub invariants: Vec<Invariant>,
     /// What held in the nearest states, but not in some state that a further search met.

@@ -6,4 +6,4 @@ mod report;
 
 pub use exploration::{Exploration, Readings, explore};
 pub use invariants::{Invariant, Miner, yaml};
-pub use report::label;
+pub use report::{INEXACT, headline, label, sequence};

@@ -10,10 +10,15 @@ const MOST_JSON_STEPS: usize = 1_000_000;
 /// The steps of one operation on one arrow are named up to this many, and otherwise counted.
 const MOST_NAMED: usize = 2;
 
+/// The limit of an exploration whose states have no exact fingerprint.
+pub const INEXACT: &str =
+    "States were told apart only by what can be observed, so the program may hold more.";
+
 const MOST_DEPTHS: usize = 16;
 const WIDEST_READING: usize = 40;
 
-fn sequence(steps: &[Step]) -> String {
+/// `steps` on one line, with runs of equal ones folded.
+pub fn sequence(steps: &[Step]) -> String {
     let run = |(step, times): (&Step, usize)| {
         if times > 1 { format!("{step} × {}", grouped(times as u64)) } else { step.to_string() }
     };
@@ -33,6 +38,24 @@ pub fn label(steps: &[Step]) -> Vec<String> {
     steps.chunk_by(|a, b| a.op == b.op).flat_map(label).collect()
 }
 
+/// What has been found of a reachable set: `count` states, at so many `depths`.
+pub fn headline(extent: Extent, count: usize, depths: usize) -> String {
+    let states = counted(count as u64, "state");
+    match extent {
+        Extent::Closed => format!("CLOSED: {states}, and no input leads to another."),
+        Extent::Depth(depth) => {
+            format!("CUT AT DEPTH {depth}: R_{depth} has {states}, and there may be more beyond.")
+        }
+        Extent::Budget(depth) => {
+            format!("CUT BY THE BUDGET: {states}, which hold all of R_{depth}.")
+        }
+        Extent::Sampled => format!(
+            "SAMPLED: {states}, which are a part of those within {}.",
+            counted(depths.saturating_sub(1) as u64, "step")
+        ),
+    }
+}
+
 impl Exploration {
     /// What is seen in one of the first states, as `name = value` for each reading that is the program's.
     pub fn describe(&self, state: usize) -> Vec<String> {
@@ -44,24 +67,6 @@ impl Exploration {
             format!("{name} = {}", end.map_or(text.clone(), |end| format!("{}…", &text[..end])))
         };
         self.names.iter().zip(values).take(self.own_readings).map(reading).collect()
-    }
-
-    fn headline(&self) -> String {
-        let reachable = &self.reachable;
-        let states = counted(reachable.count() as u64, "state");
-        match reachable.extent {
-            Extent::Closed => format!("CLOSED: {states}, and no input leads to another."),
-            Extent::Depth(depth) => format!(
-                "CUT AT DEPTH {depth}: R_{depth} has {states}, and there may be more beyond."
-            ),
-            Extent::Budget(depth) => {
-                format!("CUT BY THE BUDGET: {states}, which hold all of R_{depth}.")
-            }
-            Extent::Sampled => format!(
-                "SAMPLED: {states}, which are a part of those within {}.",
-                counted(reachable.growth.len().saturating_sub(1) as u64, "step")
-            ),
-        }
     }
 
     fn growth(&self) -> String {
@@ -109,7 +114,8 @@ impl Exploration {
 
     /// It in words. `paste` writes the invariants in the user's language.
     pub fn to_text(&self, paste: impl Fn(&[Invariant]) -> String) -> String {
-        let mut headline = self.headline();
+        let mut headline =
+            headline(self.reachable.extent, self.reachable.count(), self.reachable.growth.len());
         if self.reachable.combined_count() > self.reachable.count() + 1 {
             headline += &format!(
                 "\nWith the model's own state there are {}.",
@@ -117,7 +123,7 @@ impl Exploration {
             );
         }
         if !self.reachable.is_exact {
-            headline += "\nStates were told apart only by what can be observed, so the program may hold more.";
+            headline += &format!("\n{INEXACT}");
         }
         let mut blocks = vec![headline, self.growth(), self.states()];
         blocks.extend(self.behind());
@@ -191,6 +197,7 @@ impl Exploration {
                 "behind",
                 Value::map(reachable.behind.iter().map(|(name, count)| (name, (*count).into()))),
             ),
+            ("own_readings", self.own_readings.into()),
             ("states", states.collect()),
             ("transitions", reachable.transitions.iter().map(transition).collect()),
             ("observed_invariants", self.invariants.iter().map(invariant).collect()),

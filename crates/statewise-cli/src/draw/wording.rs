@@ -1,5 +1,6 @@
 //! What a picture says about states and transitions, before any format escapes it.
 
+use statewise_engine::Value;
 use statewise_model::{Chart, Expr, ROOT, StateKind, Transition};
 
 /// `event [guard] / action → output`, without the parts that `transition` lacks.
@@ -80,14 +81,32 @@ pub fn initial_targets(chart: &Chart, state: usize) -> Vec<usize> {
     }
 }
 
-/// A stand-in for a character that XML forbids, or that nobody could see.
+/// `readings` with each object taken apart, as `name.field`.
+pub fn fields(readings: &[(String, Value)]) -> Vec<(String, &Value)> {
+    let mut parts = Vec::new();
+    for (name, value) in readings {
+        match value {
+            Value::Map(inner) if !inner.is_empty() => parts.extend(
+                fields(inner).into_iter().map(|(field, it)| (format!("{name}.{field}"), it)),
+            ),
+            _ => parts.push((name.clone(), value)),
+        }
+    }
+    parts
+}
+
+/// A stand-in for a character that XML forbids, that nobody could see, or that reorders others.
 pub fn visible(c: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
     match c {
         '\n' => c,
         '\t' => ' ',
         '\0'..' ' => char::from_u32(CONTROL_PICTURES + c as u32).unwrap_or(c),
-        '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        '\u{7f}'..='\u{9f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{fffe}'
+        | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
         _ => c,
     }
 }

@@ -33,7 +33,7 @@ fn is_bare(chart: &Chart, index: usize) -> bool {
         && state.initial_action.is_none()
         && wording::listing(chart, index).is_empty()
         && !name.starts_with("__start")
-        && name.chars().all(|c| wording::visible(c) == c)
+        && name.chars().all(|c| c != '\n' && wording::visible(c) == c)
 }
 
 fn label(transition: &Transition) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::geometry::Size;
 use super::text::{Room, Text};
-use crate::draw::wording;
+use crate::draw::{Mark, Marks, wording};
 use statewise_model::{Chart, ROOT, StateKind, Transition};
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ pub struct Node {
     pub is_parallel: bool,
     pub title: Text,
     pub listing: Text,
-    /// The state's full name. A marker has none.
+    /// The first line of the state's name, uncut. A marker has none.
     pub name: Option<String>,
     /// The transitions in its listing.
     pub transitions: Vec<usize>,
@@ -58,8 +58,13 @@ pub fn is_listed(transition: &Transition) -> bool {
     transition.targets.is_empty() || transition.targets == [transition.source]
 }
 
+/// `text` after the sign of its mark, or else after the `usual` one.
+fn signed(mark: Option<Mark>, usual: &str, text: &str) -> String {
+    mark.map(Mark::sign).filter(|sign| !sign.is_empty()).unwrap_or(usual).to_owned() + text
+}
+
 impl Figure {
-    pub fn of(chart: &Chart) -> Figure {
+    pub fn of(chart: &Chart, marks: &Marks) -> Figure {
         let mut listed = vec![Vec::new(); chart.states.len()];
         let mut routes = BTreeMap::<_, Vec<usize>>::new();
         for (index, transition) in chart.transitions.iter().enumerate() {
@@ -69,7 +74,8 @@ impl Figure {
                 routes.entry((transition.source, &transition.targets)).or_default().push(index);
             }
         }
-        let nodes = listed.into_iter().enumerate().map(|(state, own)| Node::of(chart, state, own));
+        let nodes =
+            listed.into_iter().enumerate().map(|(state, own)| Node::of(chart, marks, state, own));
         let mut figure = Figure { nodes: nodes.collect(), links: Vec::new() };
         for state in 0..chart.states.len() {
             figure.add_initial_arrow(chart, state);
@@ -77,8 +83,13 @@ impl Figure {
         for ((source, targets), transitions) in routes {
             // Without bullets, `go` above `[ready]` would read as one transition.
             let bullet = if transitions.len() > 1 { "• " } else { "" };
-            let label =
-                |index: &usize| bullet.to_owned() + &wording::label(&chart.transitions[*index]);
+            let label = |index: &usize| {
+                signed(
+                    marks.transition(*index),
+                    bullet,
+                    &wording::label(&chart.transitions[*index]),
+                )
+            };
             let labels: Vec<_> = transitions.iter().map(label).collect();
             figure.add_arrow(source, targets, &labels, &transitions);
         }
@@ -149,20 +160,25 @@ impl Figure {
 }
 
 impl Node {
-    fn of(chart: &Chart, index: usize, transitions: Vec<usize>) -> Node {
+    fn of(chart: &Chart, marks: &Marks, index: usize, transitions: Vec<usize>) -> Node {
         let state = &chart.states[index];
-        let mut listing = wording::listing(chart, index);
-        listing.extend(transitions.iter().map(|transition| {
-            let transition = &chart.transitions[*transition];
-            let label = wording::label(transition);
-            if transition.targets.is_empty() { label } else { wording::self_loop(&label) }
-        }));
         let name = chart.name(index);
+        // The further lines of a name, such as the readings of an observed state, go under its first.
+        let (heading, further) = name.split_once('\n').unwrap_or((name, ""));
+        let mut listing: Vec<_> = further.lines().map(str::to_owned).collect();
+        listing.extend(wording::listing(chart, index));
+        listing.extend(transitions.iter().map(|transition| {
+            let (mark, transition) =
+                (marks.transition(*transition), &chart.transitions[*transition]);
+            let label = wording::label(transition);
+            let loops = !transition.targets.is_empty();
+            signed(mark, "", &if loops { wording::self_loop(&label) } else { label })
+        }));
         let (shape, title) = match state.kind {
-            _ if !state.children.is_empty() => (Shape::Box, name),
-            StateKind::Plain | StateKind::Parallel => (Shape::Box, name),
-            StateKind::Final => (Shape::Final, name),
-            StateKind::Choice => (Shape::Choice, name),
+            _ if !state.children.is_empty() => (Shape::Box, heading),
+            StateKind::Plain | StateKind::Parallel => (Shape::Box, heading),
+            StateKind::Final => (Shape::Final, heading),
+            StateKind::Choice => (Shape::Choice, heading),
             StateKind::History { deep } => (Shape::History, wording::history_mark(deep)),
         };
         Node {
@@ -170,9 +186,9 @@ impl Node {
             children: state.children.clone(),
             shape,
             is_parallel: state.kind == StateKind::Parallel,
-            title: Text::new(&[title.to_owned()], IN_A_TITLE),
+            title: Text::new(&[signed(marks.state(index), "", title)], IN_A_TITLE),
             listing: Text::new(&listing, IN_A_BOX),
-            name: Some(name.to_owned()),
+            name: Some(heading.to_owned()),
             transitions,
         }
     }

@@ -10,6 +10,7 @@ mod paint;
 mod tests;
 mod text;
 
+use super::Marks;
 use figure::Figure;
 use statewise_engine::grouped;
 use statewise_model::Chart;
@@ -21,11 +22,16 @@ const MOST_STATES_AND_ARROWS: usize = 2_500;
 
 /// A picture that needs no other file, or the reason why there is none.
 pub fn svg(chart: &Chart) -> Result<String, String> {
+    marked_svg(chart, &Marks::default())
+}
+
+/// The same with the sign of each mark, and with its class for a style sheet.
+pub fn marked_svg(chart: &Chart, marks: &Marks) -> Result<String, String> {
     if let Some(reason) = is_too_large(chart) {
         return Err(reason);
     }
-    let figure = Figure::of(chart);
-    Ok(paint::paint(&figure, &layout::layout(&figure)))
+    let figure = Figure::of(chart, marks);
+    Ok(paint::paint(&figure, &layout::layout(&figure), marks))
 }
 
 /// Why `chart` cannot be drawn as SVG, if it cannot.

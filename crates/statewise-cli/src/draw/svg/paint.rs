@@ -4,7 +4,7 @@ use super::figure::{Figure, Link, Node, PADDING, Shape};
 use super::geometry::{Point, Rect};
 use super::layout::{Layout, MARGIN};
 use super::text::{COLUMN_WIDTH, FONT_SIZE, LINE_HEIGHT, Text};
-use crate::draw::wording;
+use crate::draw::{Mark, Marks, wording};
 use statewise_model::ROOT;
 use std::collections::VecDeque;
 
@@ -18,7 +18,7 @@ const FONTS: &str = "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', mon
 const ARROW_LENGTH: f64 = 8.0;
 const ARROW_WIDTH: f64 = 7.0;
 
-pub fn paint(figure: &Figure, layout: &Layout) -> String {
+pub fn paint(figure: &Figure, layout: &Layout, marks: &Marks) -> String {
     let size = layout.nodes[ROOT].shrunk(-MARGIN).size;
     let (width, height) = (size.width.ceil(), size.height.ceil());
     let mut svg = format!(
@@ -32,7 +32,9 @@ pub fn paint(figure: &Figure, layout: &Layout) -> String {
             outline(node, bounds) + &dividers(node, bounds, layout) + &words(node, bounds);
         svg += &match &node.name {
             Some(name) => {
-                let attributes = format!("class=\"state\" data-state=\"{index}\"");
+                let sort = if node.children.is_empty() { "state" } else { "state composite" };
+                let attributes =
+                    format!("{} data-state=\"{index}\"", class(sort, marks.state(index)));
                 let title = format!("{name}\n{}", node.listing.full);
                 group(&attributes, &node.transitions, title.trim(), &drawing)
             }
@@ -41,9 +43,15 @@ pub fn paint(figure: &Figure, layout: &Layout) -> String {
     }
     for (index, link) in figure.links.iter().enumerate() {
         let drawing = arrow(&layout.paths[index]) + &label(link, layout.labels[index]);
-        svg += &group("class=\"edge\"", &link.transitions, &link.label.full, &drawing);
+        let mark = link.transitions.iter().filter_map(|index| marks.transition(*index)).max();
+        svg += &group(&class("edge", mark), &link.transitions, &link.label.full, &drawing);
     }
     svg + "</svg>\n"
+}
+
+fn class(sort: &str, mark: Option<Mark>) -> String {
+    let mark = mark.map(|mark| format!(" {}", mark.class())).unwrap_or_default();
+    format!("class=\"{sort}{mark}\"")
 }
 
 fn group(attributes: &str, transitions: &[usize], title: &str, drawing: &str) -> String {

@@ -2,6 +2,7 @@ use super::figure::{Figure, Shape};
 use super::geometry::{Point, Rect};
 use super::layout::{Layout, layout};
 use super::{MOST_STATES_AND_ARROWS, is_too_large, svg};
+use crate::draw::Marks;
 use crate::draw::tests::charts::{AWKWARD, connect, mealy, player, random, saying, written};
 use statewise_model::{Chart, ROOT, StateKind};
 
@@ -109,7 +110,7 @@ fn check_links(figure: &Figure, layout: &Layout) -> Result<(), String> {
 }
 
 fn check(chart: &Chart) -> Result<(), String> {
-    let figure = Figure::of(chart);
+    let figure = Figure::of(chart, &Marks::default());
     let layout = layout(&figure);
     [check_nodes, check_labels, check_links].iter().try_for_each(|check| check(&figure, &layout))
 }
@@ -148,7 +149,7 @@ fn links_join_any_two_states() {
 
 #[test]
 fn each_check_can_fail() {
-    let figure = Figure::of(&player());
+    let figure = Figure::of(&player(), &Marks::default());
     let mut layout = layout(&figure);
     layout.nodes[1] = layout.nodes[2];
     layout.labels.reverse();
@@ -183,7 +184,7 @@ fn long_text_is_cut_but_whole_in_the_title() {
     let svg = svg(&chart).unwrap();
     assert!(svg.contains(&format!("<title>• go [{guard}]\n")));
     assert!(svg.contains("…</text>") && svg.contains(" more</text>"));
-    assert!(layout(&Figure::of(&chart)).nodes[ROOT].size.width < 600.0);
+    assert!(layout(&Figure::of(&chart, &Marks::default())).nodes[ROOT].size.width < 600.0);
 }
 
 #[test]
@@ -211,7 +212,7 @@ fn a_chart_always_gives_the_same_picture() {
 fn five_hundred_states_are_laid_out() {
     let chart = random(0, 500, true);
     assert_eq!(is_too_large(&chart), None);
-    let figure = Figure::of(&chart);
+    let figure = Figure::of(&chart, &Marks::default());
     assert_eq!(check_nodes(&figure, &layout(&figure)), Ok(()));
 }
 

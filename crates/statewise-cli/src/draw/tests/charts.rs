@@ -24,6 +24,11 @@ pub const AWKWARD: &[&str] = &[
     "中文 😀",
 ];
 
+/// `dot` without its quoted strings.
+pub fn dot_skeleton(dot: &str) -> String {
+    dot.replace(r"\\", "").replace("\\\"", "").split('"').step_by(2).collect()
+}
+
 pub fn written<T>(value: impl Into<T>) -> Located<T> {
     Located { value: value.into(), place: 0..0 }
 }

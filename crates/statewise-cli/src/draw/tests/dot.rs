@@ -1,10 +1,5 @@
-use super::charts::{AWKWARD, connect, mealy, player, saying, written};
+use super::charts::{AWKWARD, connect, dot_skeleton, mealy, player, saying, written};
 use crate::draw::dot;
-
-/// `dot` without its quoted strings.
-fn skeleton(dot: &str) -> String {
-    dot.replace(r"\\", "").replace("\\\"", "").split('"').step_by(2).collect()
-}
 
 #[test]
 fn a_mealy_machine_has_the_usual_form() {
@@ -53,7 +48,7 @@ fn nested_states_are_clusters() {
 fn text_stays_text() {
     for text in AWKWARD {
         let written = dot(&saying(text));
-        assert_eq!(skeleton(&written), skeleton(&dot(&saying("a"))), "{text:?}");
+        assert_eq!(dot_skeleton(&written), dot_skeleton(&dot(&saying("a"))), "{text:?}");
         assert!(!written.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     }
     assert!(dot(&saying(r"&lt; && \N")).contains(r"&amp;lt; && \\N"));
