@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::driver::{hide_passwords, quote};
+use crate::render::Reports;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use statewise_engine::{Sarte, Settings, Shard};
@@ -62,6 +63,19 @@ pub struct Completions {
     pub shell: clap_complete::Shell,
 }
 
+impl Command {
+    /// The report files that are asked for, if the command writes any.
+    pub fn reports(&self) -> Option<&Reports> {
+        match self {
+            Command::Check(check) => Some(&check.reports),
+            Command::Test(Test { target, .. })
+            | Command::Replay(Replay { target, .. })
+            | Command::Explore(Explore { target, .. }) => Some(&target.reports),
+            Command::Init(_) | Command::Suite(_) | Command::Draw(_) => None,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Init {
     /// The file to write
@@ -79,6 +93,8 @@ pub struct Check {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub reports: Reports,
 }
 
 #[derive(Args)]
@@ -202,6 +218,8 @@ pub struct Target {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub reports: Reports,
 }
 
 impl Target {

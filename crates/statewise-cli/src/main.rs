@@ -8,6 +8,7 @@ mod draw;
 mod driver;
 mod export;
 mod file;
+mod render;
 mod report;
 mod terminal;
 
@@ -48,7 +49,9 @@ impl From<Verdict> for Exit {
 }
 
 fn main() -> ExitCode {
-    let (exit, json) = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    let reports = command.reports().cloned().unwrap_or_default();
+    let (exit, json) = match command {
         Command::Init(init) => (commands::init(&init), false),
         Command::Check(check) => (commands::check(&check), check.json),
         Command::Suite(suite) => (commands::suite(&suite), false),
@@ -65,7 +68,7 @@ fn main() -> ExitCode {
         if json {
             terminal::print_json(&RunResult::error_json(&error));
         }
-        Exit::Unusable
+        reports.write_error(&RunResult::error_json(&error))
     });
     ExitCode::from(exit as u8)
 }

@@ -1,5 +1,7 @@
 //! The result of a run, for people.
 
+pub mod check;
+
 use similar::TextDiff;
 use statewise_engine::{
     Confirmation, Counts, Coverage, Ending, Failure, Fault, Outcome, Verdict, counted, grouped,
@@ -13,7 +15,7 @@ use std::time::Duration;
 const MOST_LINES: usize = 60;
 const WIDEST_LINE: usize = 400;
 
-const LIKELY_CAUSES: &str = "\
+pub const LIKELY_CAUSES: &str = "\
 The program did not answer the same way twice. Likely causes:
   - It keeps state outside its folder, or `system.reset` does not clear all of it.
   - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed,
@@ -47,11 +49,19 @@ pub fn steps(steps: &[String]) -> String {
     repeats(steps).map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// Whether `expected` and `actual` are two outputs, and not a condition and its values.
+pub fn compares_output(fault: &Fault) -> bool {
+    ["output", "difference", "law"].iter().any(|check| fault.check.ends_with(check))
+}
+
+/// Whether quotes are needed to show what `text` holds.
+pub fn needs_quotes(text: &str) -> bool {
+    text.is_empty() || text.trim() != text
+}
+
 pub fn comparison(fault: &Fault) -> String {
-    let compares_output =
-        ["output", "difference", "law"].iter().any(|check| fault.check.ends_with(check));
     let (expected, actual) = (fault.expected.as_deref(), fault.actual.as_deref());
-    if let (true, Some(expected), Some(actual)) = (compares_output, expected, actual) {
+    if let (true, Some(expected), Some(actual)) = (compares_output(fault), expected, actual) {
         if expected.contains('\n') && actual.contains('\n') {
             let (expected, actual) = (format!("{expected}\n"), format!("{actual}\n"));
             let diff = TextDiff::configure()
@@ -62,8 +72,7 @@ pub fn comparison(fault: &Fault) -> String {
                 diff.unified_diff().header("expected", "actual").to_string().trim_end_matches('\n'),
             );
         }
-        // Quotes show what would be invisible.
-        if [expected, actual].iter().any(|text| text.is_empty() || text.trim() != *text) {
+        if needs_quotes(expected) || needs_quotes(actual) {
             return [
                 labelled("  expected: ", &format!("{expected:?}")),
                 labelled("  actual:   ", &format!("{actual:?}")),
@@ -76,7 +85,13 @@ pub fn comparison(fault: &Fault) -> String {
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-fn failure(
+/// The warning for a failure that was found, and not shrunk to the end.
+pub fn unshrunk(failure: &Failure) -> Option<&'static str> {
+    (failure.is_confirmed() && !failure.shrunk && failure.scenario.is_none())
+        .then_some("Shrinking was cut short, so fewer steps may do.")
+}
+
+pub fn failure(
     failure: &Failure,
     file: Option<&Path>,
     replay: &dyn Fn(&Path) -> String,
@@ -114,9 +129,7 @@ fn failure(
     if failure.fault.check.starts_with("the old version") {
         blocks.push("If the old version lacks an operation, mark that with `new: true`.".into());
     }
-    if failure.is_confirmed() && !failure.shrunk && failure.scenario.is_none() {
-        blocks.push("Shrinking was cut short, so fewer steps may do.".into());
-    }
+    blocks.extend(unshrunk(failure).map(str::to_owned));
     blocks.extend(failure.findings());
     if failure.is_confirmed() {
         blocks.push(format!("Without statewise:\n{}", failure.script));
@@ -125,7 +138,7 @@ fn failure(
     blocks
 }
 
-fn work(result: &RunResult) -> String {
+pub fn work(result: &RunResult) -> String {
     let outcome = &result.outcome;
     let mut work = format!("{} run", counted(outcome.steps, "step"));
     if outcome.recalled > 0 {
@@ -187,7 +200,7 @@ pub fn coverage(coverage: &Coverage) -> String {
     lines.join("\n")
 }
 
-fn conclusion(outcome: &Outcome) -> Option<String> {
+pub fn conclusion(outcome: &Outcome) -> Option<String> {
     let passed = outcome.verdict() == Verdict::Passed;
     let established = match outcome.ending {
         Ending::Interrupted => {
@@ -223,6 +236,12 @@ fn conclusion(outcome: &Outcome) -> Option<String> {
     Some(format!("{}{established}.", if passed { "PASSED: " } else { "Search " }))
 }
 
+/// What an enumeration has proved, unless the conclusion says as much.
+pub fn enumeration(outcome: &Outcome) -> Option<String> {
+    let is_whole = matches!(outcome.ending, Ending::Finished(_) | Ending::Exhausted(_));
+    outcome.established.as_ref().filter(|_| !is_whole).map(|it| format!("By enumeration, {it}."))
+}
+
 /// The report of `statewise test`. `replay` gives the command that replays a file.
 pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
     let outcome = &result.outcome;
@@ -231,11 +250,7 @@ pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
         failures.flat_map(|(found, file)| failure(found, file.as_deref(), replay)).collect();
     let broken = matches!(outcome.ending, Ending::Broken(..));
     let mut summary: Vec<_> = conclusion(outcome).into_iter().collect();
-    let partial = outcome
-        .established
-        .iter()
-        .filter(|_| !matches!(outcome.ending, Ending::Finished(_) | Ending::Exhausted(_)));
-    summary.extend(partial.map(|claim| format!("By enumeration, {claim}.")));
+    summary.extend(enumeration(outcome));
     if !outcome.settings.is_empty() {
         let mut settings: Vec<_> = outcome.settings.iter().collect();
         if settings.len() > MOST_LINES {

@@ -1,23 +1,27 @@
+use super::refuse_to_overwrite;
 use crate::arguments::Check;
 use crate::driver::check_templates;
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, report, terminal};
-use statewise_engine::{Effect, counted};
+use statewise_engine::Effect;
 use statewise_model::{Bound, Finding, ModelError, Relation, Source};
 use statewise_store::{CheckResult, Remark};
+use std::path::PathBuf;
 
 pub fn check(check: &Check) -> Result<Exit, String> {
     let file = ModelFile::load(&check.model, Flags::default())?;
-    let result = match &check.subtype_of {
-        Some(parent) => compare(&file, &ModelFile::load(parent, Flags::default())?)?,
-        None => search(&file)?,
-    };
+    let load = |parent: &PathBuf| ModelFile::load(parent, Flags::default());
+    let parent = check.subtype_of.as_ref().map(load).transpose()?;
+    for model in [&file].into_iter().chain(&parent) {
+        check.reports.prepare(|path| refuse_to_overwrite(model, path))?;
+    }
+    let result = parent.map_or_else(|| search(&file), |parent| compare(&file, &parent))?;
     if check.json {
         terminal::print_json(&result.to_json());
     } else {
-        terminal::print(&render(&result));
+        terminal::print(&report::check::text(&result));
     }
-    Ok(result.verdict().into())
+    Ok(check.reports.write(|| result.to_json(), result.verdict().into()))
 }
 
 fn remarks(findings: Vec<Finding>, source: &Source) -> Vec<Remark> {
@@ -94,64 +98,4 @@ fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String>
         bounds: reasons(&kinship.bounds),
         left_out: Vec::new(),
     })
-}
-
-fn render(result: &CheckResult) -> String {
-    let describe = |remark: &Remark, label: &str| {
-        let place =
-            remark.place.as_ref().map_or(String::new(), |(file, line)| format!("{file}:{line}: "));
-        let witness = match remark.steps.as_deref() {
-            None => String::new(),
-            Some([]) => "\n  That is so at reset.".into(),
-            Some(steps) => format!(
-                "\n{}",
-                report::steps(&steps.iter().map(ToString::to_string).collect::<Vec<_>>())
-            ),
-        };
-        let Remark { kind, message, .. } = remark;
-        match result.relation {
-            Some(_) => format!("{place}{message}\n  It breaks the rule that {kind}.{witness}"),
-            None => format!("{place}{label}{kind}: {message}{witness}"),
-        }
-    };
-    let mut blocks: Vec<_> = result.mistakes.iter().map(|remark| describe(remark, "")).collect();
-    blocks.extend(
-        result
-            .undecided
-            .iter()
-            .filter(|_| result.relation.is_none())
-            .map(|remark| describe(remark, "perhaps ")),
-    );
-    let (child, open) = (&result.subject, !result.undecided.is_empty());
-    let mut lines = vec![match (&result.relation, result.mistakes.len()) {
-        (None, 0) if open => {
-            "INCONCLUSIVE: no mistake was found, but not all of the model was reached.".into()
-        }
-        (None, 0) => "PASSED: no mistake was found.".into(),
-        (None, mistakes) => format!("FAILED: {}.", counted(mistakes as u64, "mistake")),
-        (Some((_, parent)), 0) if open => {
-            format!("INCONCLUSIVE: {child} breaks no rule of {parent} that could be checked.")
-        }
-        (Some((_, parent)), 0) => format!("SUBTYPE: {child} is a subtype of {parent}."),
-        (Some((relation, parent)), _) if relation == "neither" => {
-            format!("NEITHER: {child} is neither a subtype nor a specialisation of {parent}.")
-        }
-        (Some((_, parent)), _) => {
-            format!("SPECIALISATION: {child} is a specialisation of {parent}, and not a subtype.")
-        }
-    }];
-    let states = counted(result.states as u64, "state");
-    lines.push(match result.bounds.len() {
-        0 => format!("The answer is exhaustive, over {states} of the model."),
-        _ => format!("The answer is bounded, after {states} of the model:"),
-    });
-    lines.extend(result.bounds.iter().map(|bound| format!("  - {bound}")));
-    lines.extend((!result.left_out.is_empty()).then(|| {
-        format!(
-            "No guard depends on `{}`, so an error that needs certain values there may be missed.",
-            result.left_out.join("` or `")
-        )
-    }));
-    blocks.push(lines.join("\n"));
-    blocks.join("\n\n")
 }

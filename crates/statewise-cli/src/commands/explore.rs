@@ -63,7 +63,10 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
     }
 
     let text = exploration.to_text(statewise_explore::yaml);
-    let more = if target.json { exploration.json_fields() } else { Vec::new() };
+    let mut more = super::chart_field(&file);
+    if target.json || target.reports.are_wanted() {
+        more.extend(exploration.json_fields());
+    }
     let Exploration { outcome, .. } = exploration;
     let result = RunResult { assumptions, more, ..RunResult::new(&file.name, outcome, 1) };
     if target.json {
@@ -72,5 +75,5 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
         terminal::print(&report::explore(&result, text));
     }
     complain_if_broken(&result.outcome);
-    Ok(Exit::from(&result.outcome))
+    Ok(target.reports.write(|| result.to_json(), Exit::from(&result.outcome)))
 }

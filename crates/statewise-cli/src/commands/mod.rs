@@ -25,18 +25,25 @@ use crate::driver::Program;
 use crate::file::{Flags, ModelFile};
 use crate::{report, terminal};
 use console::Console;
-use statewise_engine::{Ending, Outcome, Scenario, Verdict};
+use statewise_engine::{Ending, Outcome, Scenario, Value, Verdict};
 use statewise_store::Shelf;
 
 /// The model of a command that runs a program, and the versions of that program.
 fn load(target: &Target) -> Result<(ModelFile, Lineup), String> {
     let flags = Flags { command: target.command.as_deref(), process: target.process.as_deref() };
     let mut file = ModelFile::load(&target.model, flags)?;
+    target.reports.prepare(|path| refuse_to_overwrite(&file, path))?;
     if target.as_parent {
         file.model = file.model.as_parent().into();
     }
     let lineup = Lineup::new(&file, target)?;
     Ok((file, lineup))
+}
+
+/// The field of a result that holds the model's chart, if it has one.
+fn chart_field(file: &ModelFile) -> Vec<(&'static str, Value)> {
+    let chart = &file.model.chart;
+    Vec::from_iter((!chart.is_empty()).then(|| ("chart", chart.to_value())))
 }
 
 /// The model's shelf, the sequences on it, and notes on the files that were passed over.

@@ -56,7 +56,8 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         .iter()
         .map(|failure| failure.scenario.as_ref().map(PathBuf::from))
         .collect();
-    let result = RunResult { files, ..RunResult::new(&file.name, outcome, 1) };
+    let more = super::chart_field(&file);
+    let result = RunResult { files, more, ..RunResult::new(&file.name, outcome, 1) };
     if replay.target.json {
         terminal::print_json(&result.to_json());
     } else if scenarios.is_empty() {
@@ -68,7 +69,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         terminal::print(&summary(&result.outcome, scenarios.len()));
     }
     complain_if_broken(&result.outcome);
-    Ok(Exit::from(&result.outcome))
+    Ok(replay.target.reports.write(|| result.to_json(), Exit::from(&result.outcome)))
 }
 
 fn summary(outcome: &Outcome, sequences: usize) -> String {

@@ -41,8 +41,13 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     let mut assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);
     assumptions.extend(lineup.assumption());
     let files = shelf.save(&mut outcome);
-    let result =
-        RunResult { files, assumptions, ..RunResult::new(&file.name, outcome, settings.jobs) };
+    let more = super::chart_field(&file);
+    let result = RunResult {
+        files,
+        assumptions,
+        more,
+        ..RunResult::new(&file.name, outcome, settings.jobs)
+    };
 
     if test.target.json {
         terminal::print_json(&result.to_json());
@@ -53,7 +58,7 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         }
     }
     complain_if_broken(&result.outcome);
-    Ok(Exit::from(&result.outcome))
+    Ok(test.target.reports.write(|| result.to_json(), Exit::from(&result.outcome)))
 }
 
 fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, String> {

@@ -11,6 +11,7 @@ mod examples;
 mod failures;
 mod mistakes;
 mod processes;
+mod reports;
 mod safety;
 mod search;
 mod servers;

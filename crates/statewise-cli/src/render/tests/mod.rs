@@ -1,0 +1,4 @@
+mod junit;
+mod page;
+mod reading;
+mod results;
