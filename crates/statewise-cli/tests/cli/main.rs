@@ -12,6 +12,7 @@ mod failures;
 mod mistakes;
 mod processes;
 mod reliability;
+mod reports;
 mod safety;
 mod search;
 mod servers;
