@@ -71,7 +71,11 @@ impl Command {
             Command::Test(Test { target, .. })
             | Command::Replay(Replay { target, .. })
             | Command::Explore(Explore { target, .. }) => Some(&target.reports),
-            Command::Init(_) | Command::Suite(_) | Command::Draw(_) => None,
+            Command::Init(_)
+            | Command::Suite(_)
+            | Command::Draw(_)
+            | Command::Schema
+            | Command::Completions(_) => None,
         }
     }
 }

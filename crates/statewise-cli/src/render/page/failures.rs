@@ -69,7 +69,7 @@ fn doubt(failure: &Failure) -> Markup {
             Confirmation::Pending => p { "The run ended before it was replayed from reset." },
             Confirmation::Differed(answer) => {
                 p { "Replayed from reset, " (prose(answer)) "." }
-                (sentences(&LIKELY_CAUSES.lines().collect::<Vec<_>>()))
+                (sentences(&LIKELY_CAUSES.replace(",\n    ", ", ").lines().collect::<Vec<_>>()))
             }
         }
     }

@@ -50,6 +50,7 @@ fn ending(json: &Value) -> Read<Ending> {
         "time" => Ending::Time,
         "exhausted" => Ending::Exhausted(get(json, "exhausted_states")?),
         "nothing-ran" => Ending::NothingRan,
+        "untested" => Ending::Untested(get(json, "untested")?),
         "failure" => Ending::Failure,
         "error" => Ending::Broken(get(json, "error")?, Vec::new()),
         "interrupted" => Ending::Interrupted,

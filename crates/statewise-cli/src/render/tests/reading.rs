@@ -29,6 +29,7 @@ fn reading_loses_nothing() {
         Ending::Exhausted(7),
         Ending::CutShort,
         Ending::NothingRan,
+        Ending::Untested("why".into()),
         Ending::Broken("why".into(), Vec::new()),
         Ending::Interrupted,
     ];
