@@ -3,7 +3,7 @@
 use super::design::gaps_first;
 use super::parts::{clipped, counts, picture, table};
 use super::plot::{Axis, Plot};
-use crate::draw::{Graph, Marks};
+use crate::draw::Marks;
 use crate::render::read::{Explored, Invariant, Run};
 use maud::{Markup, html};
 use statewise_engine::{counted, grouped};
@@ -11,6 +11,8 @@ use statewise_explore::sequence;
 
 /// The most states and arrows, together, that are drawn. Such graphs are denser than designs.
 const MOST_DRAWN: usize = 32;
+/// States of one depth mostly stand side by side, and more than this are wider than the page.
+const MOST_ABREAST: usize = 5;
 const LONGEST_CELL: usize = 300;
 
 pub fn section(run: &Run) -> Markup {
@@ -29,7 +31,7 @@ pub fn section(run: &Run) -> Markup {
                 None => p { "Its distinct states were not counted." },
             }
             @if let Some(explored) = &run.explored {
-                (graph(&explored.graph, outcome.states.unwrap_or(0)))
+                (graph(explored, outcome.states.unwrap_or(0)))
                 (counts(["Behind the design state", "States", "none"], gaps_first(&explored.behind)))
             }
             @if let Some(representation) = representation {
@@ -39,9 +41,12 @@ pub fn section(run: &Run) -> Markup {
     }
 }
 
-fn graph(graph: &Graph, all: usize) -> Markup {
+fn graph(Explored { graph, witnesses, .. }: &Explored, all: usize) -> Markup {
     let fits = |nearest: &usize| {
-        nearest + graph.arrows_among(*nearest).filter(|it| it.from != it.to).count() <= MOST_DRAWN
+        let mut depths = witnesses[..*nearest].chunk_by(|a, b| a.len() == b.len());
+        depths.all(|abreast| abreast.len() <= MOST_ABREAST)
+            && nearest + graph.arrows_among(*nearest).filter(|it| it.from != it.to).count()
+                <= MOST_DRAWN
     };
     let Some(nearest) = (1..=graph.states.len()).take_while(fits).last() else { return html! {} };
     html! {
