@@ -73,6 +73,7 @@ impl Command {
             Command::Check(check) => Some(&check.reports),
             Command::Test(Test { target, .. })
             | Command::Replay(Replay { target, .. })
+            | Command::Reliability(crate::commands::Reliability { target, .. })
             | Command::Explore(Explore { target, .. }) => Some(&target.reports),
             Command::Init(_)
             | Command::Suite(_)

@@ -17,5 +17,5 @@ pub use log::{Fitted, LogError, fit, fit_on};
 pub use preview::{Expectation, Preview, preview};
 pub use profile::{Bar, Histogram, KindOfUse, Profile, ProfileError, Weights, proportion};
 pub use result::{Life, Reliability};
-pub use run::{Error, Notice, Run, Settings, Shard, run};
+pub use run::{Error, Notice, Run, Settings, run};
 pub use stats::Interval;

@@ -11,7 +11,7 @@ mod settings;
 
 pub use error::Error;
 pub use pilot::Notice;
-pub use settings::{Settings, Shard};
+pub use settings::Settings;
 
 use crate::result::Completion;
 use crate::trial::Plan;
@@ -39,7 +39,10 @@ pub struct Run {
 impl Run {
     /// That of the figures, except that a run which broke off or tested nothing has not passed.
     pub fn verdict(&self) -> Verdict {
-        let is_void = matches!(self.outcome.ending, Ending::NothingRan | Ending::Broken(..));
+        let is_void = matches!(
+            self.outcome.ending,
+            Ending::NothingRan | Ending::Untested(_) | Ending::Broken(..)
+        );
         match self.reliability.verdict() {
             Verdict::Passed if is_void => Verdict::Inconclusive,
             verdict => verdict,

@@ -1,6 +1,6 @@
 use crate::Profile;
 use crate::wording::{listed, quoted};
-use std::ops::Range;
+use statewise_engine::Shard;
 use std::time::Duration;
 
 /// What to run. At least one of `failure_rate`, `trials` and `life_test` must be given.
@@ -34,24 +34,6 @@ pub struct Settings {
     pub shard: Shard,
 }
 
-/// One of several parts of a run, which have no trial in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// Which part it is, from 1.
-    pub index: u64,
-    /// How many parts there are.
-    pub count: u64,
-}
-
-impl Shard {
-    /// This shard's part of `0..all`.
-    pub(crate) fn part_of(self, all: u64) -> Range<u64> {
-        let end =
-            |index: u64| (u128::from(all) * u128::from(index) / u128::from(self.count)) as u64;
-        end(self.index - 1)..end(self.index)
-    }
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Settings {
@@ -65,7 +47,7 @@ impl Default for Settings {
             time: None,
             shrink_time: None,
             jobs: 1,
-            shard: Shard { index: 1, count: 1 },
+            shard: Shard::WHOLE,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Modes, verdicts and failures.
 
 use crate::shop::*;
+use statewise_engine::Shard;
 use statewise_engine::{Confirmation, Ending, Stop, Value, Verdict};
-use statewise_reliability::{Error, Profile, Settings, Shard, run};
+use statewise_reliability::{Error, Profile, Settings, run};
 
 fn target(rate: f64) -> Settings {
     Settings { failure_rate: Some(rate), ..Settings::default() }

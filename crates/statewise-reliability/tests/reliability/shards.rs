@@ -1,8 +1,9 @@
 //! Shards add up to the whole run.
 
 use crate::shop::*;
+use statewise_engine::Shard;
 use statewise_engine::{Value, Verdict};
-use statewise_reliability::{Profile, Reliability, Settings, Shard};
+use statewise_reliability::{Profile, Reliability, Settings};
 use std::time::Duration;
 
 fn profile() -> Profile {

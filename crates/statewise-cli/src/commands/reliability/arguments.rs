@@ -2,7 +2,8 @@
 
 use crate::arguments::{LEAST_SHRINK_TIME, Target, seed_or_new, time};
 use clap::Args;
-use statewise_reliability::{Settings, Shard, proportion};
+use statewise_engine::Shard;
+use statewise_reliability::{Settings, proportion};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -48,8 +49,8 @@ pub struct Reliability {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
     /// Run only this part of the trials, from 1/N to N/N
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
 }
 
 impl Reliability {
@@ -70,7 +71,7 @@ impl Reliability {
             time: self.time,
             shrink_time: Some(LEAST_SHRINK_TIME),
             jobs,
-            shard: self.shard.unwrap_or(Settings::default().shard),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
         };
         settings.check().map(|()| settings)
     }
@@ -91,11 +92,4 @@ fn confidence(text: &str) -> Result<f64, &'static str> {
 fn named_share(text: &str) -> Result<(String, f64), &'static str> {
     let (name, number) = text.rsplit_once('=').ok_or("write it as KIND=SHARE")?;
     Ok((name.trim().to_owned(), share(number)?))
-}
-
-fn shard(text: &str) -> Result<Shard, &'static str> {
-    let parse = |(index, count): (&str, &str)| {
-        Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
-    };
-    text.split_once('/').and_then(parse).ok_or("write it as 2/8")
 }

@@ -66,7 +66,9 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
     }
     let files = monitor.shelf.save(&mut run.outcome);
     let mut more = match run.outcome.ending {
-        Ending::NothingRan => vec![("trials", Value::Int(0)), ("upper_bound", Value::Null)],
+        Ending::NothingRan | Ending::Untested(_) => {
+            vec![("trials", Value::Int(0)), ("upper_bound", Value::Null)]
+        }
         _ => run.json_fields(),
     };
     more.push(("preview", preview.ok().map(|preview| preview.to_json()).into()));
@@ -79,11 +81,12 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
         terminal::print(&text(&run, &result, arguments));
     }
     complain_if_broken(&run.outcome);
-    Ok(match (&run.outcome.ending, run.verdict()) {
+    let exit = match (&run.outcome.ending, run.verdict()) {
         (Ending::Interrupted, _) => Exit::Interrupted,
         (Ending::Broken(..), Verdict::Inconclusive) => Exit::Unusable,
         (_, verdict) => verdict.into(),
-    })
+    };
+    Ok(target.reports.write(|| result.to_json(), exit))
 }
 
 fn alone(model: &Arc<Model>) -> Result<Alone, String> {
@@ -149,7 +152,8 @@ fn text(run: &Run, result: &RunResult, arguments: &Reliability) -> String {
     let mut blocks: Vec<_> = failures
         .flat_map(|(found, file)| report::failure(found, file.as_deref(), &replay))
         .collect();
-    let figures = match outcome.ending {
+    let figures = match &outcome.ending {
+        Ending::Untested(reason) => format!("There is no figure: {reason}"),
         Ending::NothingRan => "No operation ran the program, so nothing was tested.".into(),
         _ => run.reliability.to_string(),
     };
