@@ -50,6 +50,9 @@ pub enum Command {
     /// Bound how often the program fails when it is used as the model's profile says
     #[command(after_help = "Example: statewise reliability todo.yaml --failure-rate 1e-3")]
     Reliability(crate::commands::Reliability),
+    /// Join the results of shards, or show one result
+    #[command(after_help = "Example: statewise merge shard-*.json --html report.html")]
+    Merge(Merge),
     /// Draw a model's chart
     #[command(after_help = "Example: statewise draw microwave.yaml -o microwave.svg")]
     Draw(Draw),
@@ -70,7 +73,9 @@ impl Command {
     /// The report files that are asked for, if the command writes any.
     pub fn reports(&self) -> Option<&Reports> {
         match self {
-            Command::Check(check) => Some(&check.reports),
+            Command::Check(Check { reports, .. }) | Command::Merge(Merge { reports, .. }) => {
+                Some(reports)
+            }
             Command::Test(Test { target, .. })
             | Command::Replay(Replay { target, .. })
             | Command::Reliability(crate::commands::Reliability { target, .. })
@@ -98,6 +103,18 @@ pub struct Check {
     /// Say whether the model is a subtype of this one, a specialisation, or neither
     #[arg(long, value_name = "PARENT")]
     pub subtype_of: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// Files with what `--json` has printed
+    #[arg(value_name = "RESULT", required = true)]
+    pub results: Vec<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -233,18 +250,19 @@ pub struct Target {
 impl Target {
     /// The shell command that replays the `saved` failure in the same way.
     pub fn replay_command(&self, saved: &Path) -> String {
+        let files = [&self.model, saved].map(|path| quote(&path.to_string_lossy())).join(" ");
+        format!("statewise replay {files} {}", self.program_flags()).trim_end().to_owned()
+    }
+
+    /// The flags that say which programs run, as a shell takes them.
+    pub fn program_flags(&self) -> String {
         let flags = [
             ("command", &self.command),
             ("process", &self.process),
             ("against", &self.against),
             ("upgrade-from", &self.upgrade_from),
         ];
-        let mut words = vec![
-            "statewise replay".into(),
-            quote(&self.model.to_string_lossy()),
-            quote(&saved.to_string_lossy()),
-        ];
-        words.extend(
+        let mut words = Vec::from_iter(
             flags
                 .iter()
                 .filter_map(|(flag, value)| Some(format!("--{flag} {}", quote(value.as_ref()?)))),

@@ -8,8 +8,10 @@ mod draw;
 mod driver;
 mod export;
 mod file;
+mod output;
 mod render;
 mod report;
+mod shards;
 mod terminal;
 
 use arguments::{Arguments, Command};
@@ -30,7 +32,13 @@ enum Exit {
 
 impl From<&Outcome> for Exit {
     fn from(outcome: &Outcome) -> Exit {
-        match (&outcome.ending, outcome.verdict()) {
+        Exit::of(&outcome.ending, outcome.verdict())
+    }
+}
+
+impl Exit {
+    fn of(ending: &Ending, verdict: Verdict) -> Exit {
+        match (ending, verdict) {
             (Ending::Interrupted, _) => Exit::Interrupted,
             (Ending::Broken(..), Verdict::Inconclusive) => Exit::Unusable,
             (_, verdict) => verdict.into(),
@@ -61,6 +69,7 @@ fn main() -> ExitCode {
         Command::Test(test) => (commands::test(&test), test.target.json),
         Command::Explore(explore) => (commands::explore(&explore), explore.target.json),
         Command::Reliability(it) => (commands::reliability(&it), it.target.json),
+        Command::Merge(merge) => (commands::merge(&merge), merge.json),
         Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
     };
     let exit = exit.unwrap_or_else(|error| {

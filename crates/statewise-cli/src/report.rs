@@ -7,6 +7,7 @@ use statewise_engine::{
     Confirmation, Counts, Coverage, Ending, Failure, Fault, Outcome, Verdict, counted, grouped,
     repeats,
 };
+use statewise_reliability::Reliability;
 use statewise_store::RunResult;
 use std::path::Path;
 use std::time::Duration;
@@ -272,6 +273,30 @@ pub fn test(result: &RunResult, replay: &dyn Fn(&Path) -> String) -> String {
             (!never_ran.is_empty()).then(|| format!("Never ran: {}", never_ran.join(", "))),
         );
     }
+    join(blocks, result)
+}
+
+/// The report of `statewise reliability`.
+pub fn trials(
+    result: &RunResult,
+    figures: &Reliability,
+    verdict: Verdict,
+    replay: &dyn Fn(&Path) -> String,
+) -> String {
+    let outcome = &result.outcome;
+    let failures = outcome.failures.iter().zip(&result.files);
+    let mut blocks: Vec<_> =
+        failures.flat_map(|(found, file)| failure(found, file.as_deref(), replay)).collect();
+    let figures = match &outcome.ending {
+        Ending::Untested(reason) => format!("There is no figure: {reason}"),
+        Ending::NothingRan => "No operation ran the program, so nothing was tested.".into(),
+        _ => figures.to_string(),
+    };
+    let verdict = match outcome.ending {
+        Ending::Interrupted => "INTERRUPTED".into(),
+        _ => format!("{verdict:?}").to_uppercase(),
+    };
+    blocks.extend([figures.trim_end().to_owned(), format!("{verdict}: {}", work(result))]);
     join(blocks, result)
 }
 

@@ -5,7 +5,7 @@ use crate::pace::{Link, Pace};
 use crate::runner::Runner;
 use crate::search::Search;
 use crate::strategy::{Strategy, Tester};
-use crate::{Ending, Failure, Host, Outcome, Rng, Scenario, Stop, System};
+use crate::{Ending, Host, Outcome, Rng, Scenario, Stop, System};
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -205,18 +205,7 @@ pub(crate) struct Report {
 
 impl Report {
     fn merge(&mut self, other: Report) {
-        let (all, one) = (&mut self.outcome, other.outcome);
-        all.add_work(&one);
-        all.steps_to_failure = all.steps_to_failure.into_iter().chain(one.steps_to_failure).min();
-        all.failures.extend(one.failures);
-        if one.ending > all.ending {
-            all.ending = one.ending;
-        }
-        for note in one.notes {
-            if !all.notes.contains(&note) {
-                all.notes.push(note);
-            }
-        }
+        self.outcome.absorb(other.outcome);
         self.states.extend(other.states);
         self.searched |= other.searched;
     }
@@ -233,14 +222,9 @@ impl Report {
         outcome.failures.sort_by_key(|failure| !failure.is_confirmed());
         // Two jobs can meet the same failure in one round while each shrinks another.
         let mut seen = HashSet::new();
-        let kind = |failure: &Failure| {
-            (
-                failure.fault.check.clone(),
-                failure.fault.state.clone(),
-                failure.steps.last().map(|step| step.op.clone()),
-            )
-        };
-        outcome.failures.retain(|failure| seen.insert(kind(failure)) || failure.scenario.is_some());
+        outcome
+            .failures
+            .retain(|failure| seen.insert(failure.kind()) || failure.scenario.is_some());
         outcome
     }
 }

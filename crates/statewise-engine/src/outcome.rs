@@ -153,6 +153,12 @@ impl Failure {
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
+    /// What failures have in common if they count as one: the check, the design state and the last operation.
+    pub fn kind(&self) -> impl std::hash::Hash + Eq + use<> {
+        let op = self.steps.last().map(|step| step.op.clone());
+        (self.fault.check.clone(), self.fault.state.clone(), op)
+    }
+
     /// The sequence from reset.
     pub fn steps(&self) -> &[Step] {
         &self.steps
@@ -194,6 +200,22 @@ impl Outcome {
         }
         if let Some((total, coverage)) = self.coverage.as_mut().zip(other.coverage.clone()) {
             total.merge(coverage);
+        }
+    }
+
+    /// Takes in all that `other` did and found, in another part of the same run.
+    pub fn absorb(&mut self, other: Outcome) {
+        self.add_work(&other);
+        self.steps_to_failure =
+            self.steps_to_failure.into_iter().chain(other.steps_to_failure).min();
+        self.failures.extend(other.failures);
+        if other.ending > self.ending {
+            self.ending = other.ending;
+        }
+        for note in other.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
         }
     }
 

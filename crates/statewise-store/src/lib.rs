@@ -9,4 +9,4 @@ mod shelf;
 pub use checked::{CheckResult, Remark};
 pub use result::RunResult;
 pub use saved::Saved;
-pub use shelf::{FOLDER, Shelf, read};
+pub use shelf::{FOLDER, Shelf, read, replace};

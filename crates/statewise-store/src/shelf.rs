@@ -153,14 +153,16 @@ impl Shelf {
         let path =
             if path.exists() { names.find(|path| !path.exists()).unwrap_or(path) } else { path };
         fs::create_dir_all(&self.folder)?;
-        let partial = self.folder.join(format!(
-            ".{name}.{}.{:?}",
-            std::process::id(),
-            std::thread::current().id()
-        ));
-        let written =
-            fs::write(&partial, saved.to_text()).and_then(|()| fs::rename(&partial, &path));
-        written.inspect_err(|_| drop(fs::remove_file(&partial)))?;
+        replace(&path, &saved.to_text())?;
         Ok(path)
     }
+}
+
+/// Writes `path` in one move, so that no reader sees half of it.
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (process, thread) = (std::process::id(), std::thread::current().id());
+    let partial = path.with_file_name(format!(".{name}.{process}.{thread:?}"));
+    let written = fs::write(&partial, text).and_then(|()| fs::rename(&partial, path));
+    written.inspect_err(|_| drop(fs::remove_file(&partial)))
 }

@@ -1,6 +1,7 @@
 //! Running a machine from a test.
 
 use crate::builder::Builder;
+use crate::json::JsonFile;
 use crate::retry::{hang, verify_script};
 use crate::watchdog::supervise;
 use crate::{Machine, Strategy, report};
@@ -45,6 +46,7 @@ pub struct Check<M> {
     time: Option<Duration>,
     timeout: Option<Duration>,
     design: Option<PathBuf>,
+    json: Option<PathBuf>,
     strategy: Option<Strategy>,
     depth: Option<usize>,
     region_steps: Option<u64>,
@@ -100,6 +102,7 @@ impl<M: Machine + 'static> Check<M> {
             time: None,
             timeout: None,
             design: None,
+            json: None,
             strategy: None,
             depth: None,
             region_steps: None,
@@ -131,6 +134,12 @@ impl<M: Machine + 'static> Check<M> {
     #[cfg(feature = "design")]
     pub fn design(self, path: impl AsRef<std::path::Path>) -> Self {
         Check { design: Some(crate_folder().join(path)), ..self }
+    }
+
+    /// Writes the result to this file, whose path is relative to `Cargo.toml`. `statewise merge`
+    /// makes a page or JUnit XML of it.
+    pub fn json(self, path: impl AsRef<std::path::Path>) -> Self {
+        Check { json: Some(crate_folder().join(path)), ..self }
     }
 
     /// How steps are chosen.
@@ -179,6 +188,7 @@ impl<M: Machine + 'static> Check<M> {
             outcome.notes.push(report::cut_off(&outcome, DEFAULT_TIME));
         }
         let files = host.shelf.as_ref().map_or_else(Vec::new, |shelf| shelf.save(&mut outcome));
+        check.json_file().write::<M>(&mut outcome, &files, 1, Vec::new);
         if outcome.verdict() != Verdict::Passed {
             panic!("{}", report::complaint::<M>(&outcome, &files));
         }
@@ -186,12 +196,19 @@ impl<M: Machine + 'static> Check<M> {
         let _ = std::io::stderr().write_all(report::remarks::<M>(&outcome).as_bytes());
     }
 
-    /// Searches until the first failure is shrunk, and touches no file. The `STATEWISE_*`
+    /// Searches until the first failure is shrunk, and saves no failure. The `STATEWISE_*`
     /// environment variables fill in what has not been set.
     #[must_use = "look at the outcome, or call `.assert()`"]
     #[track_caller]
     pub fn run(self) -> Outcome {
-        self.or(Check::from_environment()).search(None, Vec::new()).0
+        let check = self.or(Check::from_environment());
+        let mut outcome = check.search(None, Vec::new()).0;
+        check.json_file().write::<M>(&mut outcome, &[], 1, Vec::new);
+        outcome
+    }
+
+    pub(crate) fn json_file(&self) -> JsonFile {
+        JsonFile { path: self.json.clone(), design: self.design.clone() }
     }
 
     #[track_caller]
@@ -222,6 +239,7 @@ impl<M: Machine + 'static> Check<M> {
             time,
             timeout: self.timeout.or(other.timeout),
             design: self.design.or(other.design),
+            json: self.json.or(other.json),
             strategy: self.strategy.or(other.strategy),
             depth: self.depth.or(other.depth),
             region_steps: self.region_steps.or(other.region_steps),
@@ -260,6 +278,7 @@ impl<M: Machine + 'static> Check<M> {
             seed: check.settings().seed,
             time,
             timeout: check.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            json: check.json_file(),
             design: check.design,
             folder: crate_folder(),
         }

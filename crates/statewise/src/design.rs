@@ -57,6 +57,10 @@ impl Follower for Design {
         Design::label(self)
     }
 
+    fn taken(&self) -> Vec<usize> {
+        self.oracle().taken()
+    }
+
     fn fingerprint(&self) -> u64 {
         self.oracle().fingerprint()
     }

@@ -23,7 +23,7 @@ fn is_usable(value: &Value) -> bool {
 
 impl<M: Machine + 'static> Check<M> {
     /// Finds the states within [`depth`](Check::depth) steps of reset, which `#[fingerprint]` tells
-    /// apart, and the invariants over the measures in them. It touches no file.
+    /// apart, and the invariants over the measures in them.
     ///
     /// # Panics
     ///
@@ -33,16 +33,19 @@ impl<M: Machine + 'static> Check<M> {
         let names: Vec<_> =
             M::measure_names().iter().map(|name| format!("self.{name}()")).collect();
         let readings = Readings { own: names.len(), names, is_usable };
+        let json = self.json_file();
         let mut found = self.work(|build, settings, host| {
             Ok(statewise_explore::explore(build.subject()?, readings, settings, host))
         });
-        if let Ending::Broken(..) = found.outcome.ending {
-            panic!("{}", crate::report::complaint::<M>(&found.outcome, &[]));
-        }
         // Only a predicate tells the code which state it is in.
         let is_predicate =
             |state: &String| M::predicates().iter().any(|predicate| predicate.name == state);
         found.invariants.retain(|invariant| invariant.state.as_ref().is_none_or(is_predicate));
+        let mut outcome = found.outcome.clone();
+        json.write::<M>(&mut outcome, &[], 1, || found.json_fields());
+        if let Ending::Broken(..) = outcome.ending {
+            panic!("{}", crate::report::complaint::<M>(&outcome, &[]));
+        }
         Exploration { found }
     }
 }

@@ -8,6 +8,7 @@ mod draw;
 #[cfg(feature = "explore")]
 mod explore;
 pub mod generate;
+mod json;
 mod machine;
 #[allow(missing_docs, reason = "only the macros use most of it")]
 mod offer;

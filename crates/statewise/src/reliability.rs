@@ -32,6 +32,7 @@ pub use statewise_reliability::{
 };
 
 use crate::builder::Builder;
+use crate::json::JsonFile;
 use crate::retry::{hang, verify_script};
 use crate::subject::Subject;
 use crate::watchdog::supervise_jobs;
@@ -63,6 +64,7 @@ pub(crate) struct Terms {
     pub time: Option<Duration>,
     pub timeout: Duration,
     pub design: Option<PathBuf>,
+    pub json: JsonFile,
     pub folder: PathBuf,
 }
 
@@ -101,7 +103,7 @@ impl TrialHost {
 type Build<'a, M> = &'a (dyn Fn(usize) -> Result<Subject<'a, M>, String> + Sync);
 
 impl<M: Machine + 'static> Check<M> {
-    /// Tests by `profile`. The seed, time, timeout and design carry over; the settings of a search
+    /// Tests by `profile`. The seed, time, timeout, design and JSON file carry over; the settings of a search
     /// have no part in trials.
     pub fn reliability(self, profile: impl Into<Profile>) -> Trials<M> {
         Trials { check: self, profile: profile.into(), settings: Settings::default() }
@@ -188,7 +190,7 @@ impl<M: Machine + 'static> Trials<M> {
         })
     }
 
-    /// Runs the trials and shrinks what fails. It touches no file and prints nothing.
+    /// Runs the trials and shrinks what fails. It saves no failure and prints nothing.
     ///
     /// # Panics
     ///
@@ -243,9 +245,12 @@ fn run<M: Machine + 'static>(
 ) -> Run {
     let settings =
         Settings { seed: terms.seed, time: terms.time, shrink_time: Some(SHRINK_TIME), ..settings };
-    let mut run = watched::<M, _>(terms, settings.jobs, host, move |build, host| {
+    let jobs = settings.jobs;
+    let mut run = watched::<M, _>(terms, jobs, host, move |build, host| {
         statewise_reliability::run(build, &profile, &settings, host, notify)
     });
+    let fields = run.json_fields();
+    terms.json.write::<M>(&mut run.outcome, &[], jobs, || fields);
     if let Ending::Broken(..) = run.outcome.ending {
         let files = host.save(&mut run.outcome);
         panic!("{}", report::complaint::<M>(&run.outcome, &files));
@@ -286,5 +291,6 @@ fn watched<M: Machine + 'static, T: Send + 'static>(
     // Drafts of other failures stay on the shelf, as nothing has taken their place.
     let fresh = host.shelf.as_ref().map(|_| Shelf::new(&terms.folder, std::any::type_name::<M>()));
     let files = fresh.map_or_else(Vec::new, |shelf| shelf.save(&mut outcome));
+    terms.json.write::<M>(&mut outcome, &files, jobs, Vec::new);
     panic!("{}", report::complaint::<M>(&outcome, &files))
 }

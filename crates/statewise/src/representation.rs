@@ -15,6 +15,7 @@ pub(crate) trait Follower {
     ) -> Result<Option<Breach>, Stop>;
     fn state(&self) -> Option<String>;
     fn label(&self) -> i64;
+    fn taken(&self) -> Vec<usize>;
     fn fingerprint(&self) -> u64;
     fn state_names(&self) -> Vec<String>;
     fn is_in(&self, state: &str) -> bool;
@@ -57,6 +58,11 @@ impl Representation {
     /// The design state, which a failure of the next step belongs to.
     pub(crate) fn design_state(&self) -> Option<String> {
         self.design.as_ref()?.state()
+    }
+
+    /// The design's transitions that the last step took.
+    pub(crate) fn taken(&self) -> Vec<usize> {
+        self.design.as_ref().map_or_else(Vec::new, |design| design.taken())
     }
 
     /// The design state, or else the predicates that hold.

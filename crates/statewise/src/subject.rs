@@ -315,6 +315,7 @@ impl<M: Machine> System for Subject<'_, M> {
         let names = M::measure_names().into_iter().map(str::to_owned);
         Moment {
             design_state: self.design_state(),
+            transitions: self.representation.as_ref().map_or_else(Vec::new, Representation::taken),
             readings: names.zip(readings).collect(),
             ..Moment::default()
         }

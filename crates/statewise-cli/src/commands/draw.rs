@@ -31,8 +31,7 @@ pub fn write(chart: &Chart, format: Picture, output: Option<&Path>) -> Result<()
         Picture::Dot => draw::dot(chart),
     };
     match output {
-        Some(path) => std::fs::write(path, picture)
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?,
+        Some(path) => crate::output::replace(path, &picture)?,
         None => terminal::print(picture.trim_end()),
     }
     Ok(())

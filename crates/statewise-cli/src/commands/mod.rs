@@ -6,6 +6,7 @@ mod describe;
 mod draw;
 mod explore;
 mod init;
+mod merge;
 mod reliability;
 mod replay;
 mod suite;
@@ -16,6 +17,7 @@ pub use describe::{completions, schema};
 pub use draw::draw;
 pub use explore::explore;
 pub use init::init;
+pub use merge::merge;
 pub use reliability::{Reliability, reliability};
 pub use replay::replay;
 pub use suite::suite;
@@ -29,6 +31,7 @@ use crate::{report, terminal};
 use console::Console;
 use statewise_engine::{Ending, Outcome, Scenario, Value, Verdict};
 use statewise_store::Shelf;
+use std::path::{Path, PathBuf};
 
 /// The model of a command that runs a program, and the versions of that program.
 fn load(target: &Target) -> Result<(ModelFile, Lineup), String> {
@@ -67,14 +70,17 @@ fn open_shelf(file: &ModelFile) -> Result<(Shelf, Vec<Scenario>, Vec<String>), S
 }
 
 /// Output must not replace the files that it is made from.
-fn refuse_to_overwrite(file: &ModelFile, output: &std::path::Path) -> Result<(), String> {
+fn refuse_to_overwrite(file: &ModelFile, output: &Path) -> Result<(), String> {
+    refuse_among(&file.paths, "part of the model", output)
+}
+
+/// `what` says what each of the `inputs` is.
+fn refuse_among(inputs: &[PathBuf], what: &str, output: &Path) -> Result<(), String> {
     let is_input =
-        |real| file.paths.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+        |real| inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real));
     if output.canonicalize().is_ok_and(is_input) {
-        return Err(format!(
-            "{} is part of the model, and was left as it is; give another name",
-            output.display()
-        ));
+        let output = output.display();
+        return Err(format!("{output} is {what}, and was left as it is; give another name"));
     }
     Ok(())
 }

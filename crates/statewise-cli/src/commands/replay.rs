@@ -8,6 +8,10 @@ use statewise_store::{FOLDER, RunResult};
 use std::path::PathBuf;
 
 pub fn replay(replay: &Replay) -> Result<Exit, String> {
+    replay
+        .target
+        .reports
+        .prepare(|path| super::refuse_among(&replay.failures, "a saved sequence", path))?;
     let (file, lineup) = load(&replay.target)?;
     let read = |path: &PathBuf| {
         let saved = statewise_store::read(path)?;

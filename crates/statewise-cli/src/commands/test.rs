@@ -1,9 +1,10 @@
 use super::{Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf};
-use crate::arguments::{self, Rounds, SuiteSize, Test};
+use crate::arguments::{self, Budget, Rounds, SuiteSize, Test};
 use crate::compare::{Comparing, Lineup};
 use crate::file::ModelFile;
+use crate::shards::Label;
 use crate::{Exit, report, terminal};
-use statewise_engine::{Effect, Ending, Outcome, Settings, Strategy, Verdict};
+use statewise_engine::{Effect, Ending, Outcome, Settings, Shard, Strategy, Verdict, counted};
 use statewise_store::RunResult;
 use std::sync::Arc;
 
@@ -29,8 +30,12 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         strategy,
         depth: test.depth,
         region_steps: test.region_steps,
+        shard: test.shard.unwrap_or(Shard::WHOLE),
         ..test.budget.settings(has_an_end)
     };
+
+    let label =
+        test.shard.map(|shard| label(test, shard, &file, &settings.strategy)).transpose()?;
 
     terminal::catch_signals();
     let build = |_| Comparing::new(&lineup, settings.jobs);
@@ -45,7 +50,8 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     let mut assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);
     assumptions.extend(lineup.assumption());
     let files = shelf.save(&mut outcome);
-    let more = super::chart_field(&file);
+    let mut more = super::chart_field(&file);
+    more.extend(label.map(|label| label.field()));
     let result = RunResult {
         files,
         assumptions,
@@ -63,6 +69,45 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     }
     complain_if_broken(&result.outcome);
     Ok(test.target.reports.write(|| result.to_json(), Exit::from(&result.outcome)))
+}
+
+/// What the result of this `shard` says of the run that it is part of.
+fn label(
+    test: &Test,
+    shard: Shard,
+    file: &ModelFile,
+    strategy: &Strategy,
+) -> Result<Label, String> {
+    let (name, claim) = match strategy {
+        Strategy::Suite(suite) if suite.test_count() < shard.count => {
+            let tests = counted(suite.test_count(), "test");
+            return Err(format!(
+                "the suite has {tests}, which is too few for {} shards",
+                shard.count
+            ));
+        }
+        Strategy::Suite(suite) => (format!("suite {:?}", test.size.options()), Some(suite.claim())),
+        Strategy::Search => ("search".into(), None),
+        Strategy::Random => ("random".into(), None),
+        Strategy::Art => ("art".into(), None),
+        Strategy::Sarte(sarte) => (format!("{sarte:?}"), None),
+        Strategy::Enumerate | Strategy::Preferences => {
+            return Err(
+                "enumerate and preferences cannot be split into shards; use --strategy search"
+                    .into(),
+            );
+        }
+    };
+    let Budget { seed, steps, time } = test.budget;
+    let settings = [
+        ("--strategy", name.into()),
+        ("--seed", seed.into()),
+        ("--steps", steps.into()),
+        ("--time", time.map(|time| humantime::format_duration(time).to_string()).into()),
+        ("--depth", test.depth.into()),
+        ("--keep-going", test.keep_going.into()),
+    ];
+    Ok(Label { claim, ..Label::new(shard, "test", file, &test.target, settings) })
 }
 
 fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, String> {

@@ -1,13 +1,12 @@
 //! The flags that ask for reports, and the writing of their files.
 
+use crate::output::{draft_for, replace, unwritable};
 use crate::{Exit, terminal};
 use clap::Args;
 use statewise_engine::Value;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 type Render = fn(&Value) -> Result<String, String>;
 
@@ -83,32 +82,7 @@ impl Reports {
 }
 
 fn write(path: &Path, render: Render, result: &Value) -> Result<(), String> {
-    replace(path, &render(result)?).map_err(|error| unwritable(path, &error))
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let Some((place, mut draft)) = draft_for(path)? else { return fs::write(path, text) };
-    draft.write_all(text.as_bytes())?;
-    draft.persist(place).map(drop).map_err(|failed| failed.error)
-}
-
-/// Where `path` really leads, and a new file beside that. A pipe or a device has neither, as it must
-/// be written to and not replaced.
-fn draft_for(path: &Path) -> io::Result<Option<(PathBuf, NamedTempFile)>> {
-    let names_folder = path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
-    let name = path.file_name().filter(|_| !names_folder).ok_or(io::ErrorKind::IsADirectory)?;
-    let place = match fs::metadata(path) {
-        Ok(found) if !found.is_file() => return Ok(None),
-        Ok(_) => path.canonicalize()?,
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        Err(_) => Path::new(".").join(path).with_file_name("").canonicalize()?.join(name),
-    };
-    let draft = tempfile::Builder::new()
-        .prefix(".statewise-")
-        // The umask narrows this, as for any new file.
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(place.with_file_name(""))?;
-    Ok(Some((place, draft)))
+    replace(path, &render(result)?)
 }
 
 fn is_ours_or_free(path: &Path) -> bool {
@@ -119,8 +93,4 @@ fn is_ours_or_free(path: &Path) -> bool {
     let is_read = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok();
     let head = String::from_utf8_lossy(&head);
     is_read && (head.is_empty() || SIGNATURES.iter().any(|signature| head.contains(signature)))
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
 }

@@ -58,7 +58,7 @@ pub fn document(report: &Report) -> Result<String, String> {
     document.to_string().map_err(|error| format!("cannot write JUnit XML: {error}"))
 }
 
-fn words(report: &Report, summary: &Summary) -> String {
+pub fn words(report: &Report, summary: &Summary) -> String {
     let mut lines = vec![summary.headline.clone()];
     lines.extend(summary.error.clone());
     lines.extend([&summary.established[..], &summary.limits, &summary.notes].concat());

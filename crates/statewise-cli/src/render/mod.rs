@@ -4,7 +4,7 @@
 mod files;
 mod junit;
 mod page;
-mod read;
+pub mod read;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -17,6 +17,11 @@ use statewise_engine::Value;
 /// One page that needs no other file and runs no script.
 pub fn html(result: &Value) -> Result<String, String> {
     Ok(page::page(&Report::read(result)?))
+}
+
+/// The verdict, with what it does and does not establish.
+pub fn words(report: &Report) -> String {
+    junit::words(report, &summary::Summary::of(report))
 }
 
 /// JUnit XML.

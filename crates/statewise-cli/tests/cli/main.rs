@@ -16,6 +16,7 @@ mod reports;
 mod safety;
 mod search;
 mod servers;
+mod shards;
 mod strategies;
 mod suites;
 mod support;

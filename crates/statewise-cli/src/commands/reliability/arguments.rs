@@ -33,11 +33,11 @@ pub struct Reliability {
     #[arg(long, value_name = "FILE")]
     pub profile: Option<PathBuf>,
     /// Only show what the trials will look like, without running the program
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["html", "junit"])]
     pub preview: bool,
     /// Only print a profile that is fitted to this log, in JSON Lines or CSV
     #[arg(long, value_name = "LOG")]
-    #[arg(conflicts_with_all = ["failure_rate", "trials", "life_test", "stress", "profile", "preview"])]
+    #[arg(conflicts_with_all = ["failure_rate", "trials", "life_test", "stress", "profile", "preview", "html", "junit"])]
     pub fit: Option<PathBuf>,
     /// The seed of every random choice [default: a new one, or 0 with --shard]
     #[arg(long, value_name = "N")]

@@ -10,11 +10,12 @@ use super::test::refuse_idle_pass;
 use super::{complain_if_broken, jobs_for, load};
 use crate::compare::{Comparing, Lineup};
 use crate::file::{ModelFile, WrittenProfile};
+use crate::shards::Label;
 use crate::{Exit, report, terminal};
 use monitor::Monitor;
 use statewise_engine::{Ending, Host, System, Value, Verdict};
 use statewise_model::{Alone, Model};
-use statewise_reliability::{Error, Preview, Profile, Run, Settings};
+use statewise_reliability::{Error, Preview, Profile, Settings};
 use statewise_store::{RunResult, Shelf};
 use std::sync::Arc;
 
@@ -72,20 +73,21 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
         _ => run.json_fields(),
     };
     more.push(("preview", preview.ok().map(|preview| preview.to_json()).into()));
+    more.extend(super::chart_field(&file));
+    more.extend(
+        arguments.shard.map(|shard| Label::new(shard, "reliability", &file, target, []).field()),
+    );
     let result =
         RunResult { files, more, ..RunResult::new(&file.name, run.outcome.clone(), settings.jobs) };
 
     if target.json {
         terminal::print_json(&result.to_json());
     } else {
-        terminal::print(&text(&run, &result, arguments));
+        let replay = |saved: &_| target.replay_command(saved);
+        terminal::print(&report::trials(&result, &run.reliability, run.verdict(), &replay));
     }
     complain_if_broken(&run.outcome);
-    let exit = match (&run.outcome.ending, run.verdict()) {
-        (Ending::Interrupted, _) => Exit::Interrupted,
-        (Ending::Broken(..), Verdict::Inconclusive) => Exit::Unusable,
-        (_, verdict) => verdict.into(),
-    };
+    let exit = Exit::of(&run.outcome.ending, run.verdict());
     Ok(target.reports.write(|| result.to_json(), exit))
 }
 
@@ -143,24 +145,4 @@ fn preview(
             other => other.to_string(),
         },
     )
-}
-
-fn text(run: &Run, result: &RunResult, arguments: &Reliability) -> String {
-    let outcome = &result.outcome;
-    let replay = |saved: &_| arguments.target.replay_command(saved);
-    let failures = outcome.failures.iter().zip(&result.files);
-    let mut blocks: Vec<_> = failures
-        .flat_map(|(found, file)| report::failure(found, file.as_deref(), &replay))
-        .collect();
-    let figures = match &outcome.ending {
-        Ending::Untested(reason) => format!("There is no figure: {reason}"),
-        Ending::NothingRan => "No operation ran the program, so nothing was tested.".into(),
-        _ => run.reliability.to_string(),
-    };
-    let verdict = match outcome.ending {
-        Ending::Interrupted => "INTERRUPTED".into(),
-        _ => format!("{:?}", run.verdict()).to_uppercase(),
-    };
-    blocks.extend([figures.trim_end().to_owned(), format!("{verdict}: {}", report::work(result))]);
-    report::join(blocks, result)
 }

@@ -5,10 +5,12 @@ mod exploration;
 mod fields;
 mod reliability;
 mod run;
+mod shard;
 
 pub use exploration::{Explored, Invariant};
 pub use reliability::Trials;
 
+use crate::shards::Label;
 use fields::{Damage, Field, Read, get};
 use statewise_engine::{Value, Verdict};
 use statewise_model::Chart;
@@ -35,6 +37,7 @@ pub struct Run {
     pub chart: Option<Chart>,
     pub explored: Option<Explored>,
     pub trials: Option<Trials>,
+    pub label: Option<Label>,
 }
 
 impl Report {
@@ -60,12 +63,9 @@ impl Report {
             (Verdict::Inconclusive, Content::Error(get(json, "error")?))
         } else {
             let run = Run::read(json)?;
-            if let Some(trials) = &run.trials {
-                // Only the trials know of a target, which may be shown in spite of failures.
-                let verdict = trials.reliability.verdict();
-                return Ok(Report { verdict, content: Content::Run(run.into()) });
-            }
-            (run.result.outcome.verdict(), Content::Run(run.into()))
+            // Only the trials know of a target, which may be shown in spite of failures.
+            let of_trials = run.trials.as_ref().map(|trials| trials.reliability.verdict());
+            (of_trials.unwrap_or(run.result.outcome.verdict()), Content::Run(run.into()))
         };
         // A command may claim less than its run did, but never more.
         if stated != borne_out && stated != Verdict::Inconclusive {
@@ -90,6 +90,7 @@ impl Field for Run {
             result: RunResult::read(json)?,
             chart: get(json, "chart")?,
             explored: get(json, "exploration")?,
+            label: get(json, "shard")?,
             trials: json.get("reliability").map(|_| Trials::read(json)).transpose()?,
         })
     }
