@@ -21,6 +21,7 @@ The program did not answer the same way twice. Likely causes:
   - It keeps state outside its folder, or `system.reset` does not clear all of it.
   - It reads the clock or draws random numbers. `system.env` can give it a fixed clock or seed,
     and `system.ignore.output` leaves a time or a duration out of comparisons.
+  - It is a server that takes connections before it is up. `system.ready` waits for that.
   - It has a race, or it ran close to `system.timeout`.
   - It looks at inodes or file times. Then set `system.snapshots: false`.";
 

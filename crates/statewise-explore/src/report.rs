@@ -23,7 +23,7 @@ pub fn sequence(steps: &[Step]) -> String {
         if times > 1 { format!("{step} × {}", grouped(times as u64)) } else { step.to_string() }
     };
     if steps.is_empty() {
-        "reset".into()
+        "(the start)".into()
     } else {
         repeats(steps).map(run).collect::<Vec<_>>().join(", ")
     }

@@ -131,7 +131,9 @@ fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<
     if !program.ignored.is_empty() || !program.ignored_columns.is_empty() {
         let ignored =
             if program.ignored_columns.is_empty() { "files" } else { "files and columns" };
-        assumptions.push(format!("the ignored {ignored} do not affect what the program does"));
+        assumptions.push(format!(
+            "the ignored {ignored} affect the program only as far as `observe` shows"
+        ));
     } else if outcome.states == Some(1) && outcome.verdict() == Verdict::Passed {
         outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
     }

@@ -119,10 +119,12 @@ impl Hearing<'_, '_> {
                 .collect();
             format!("[{}]", names.join(", "))
         };
+        let sides =
+            if self.law.expect.is_none() { ", whose state is the expected one" } else { "" };
         Fault {
             check: "law".into(),
             message: format!(
-                "the law `{}` does not hold: {} {what} {}",
+                "the law `{}` does not hold: {} {what} {}{sides}",
                 self.law.name,
                 name(LEFT),
                 name(RIGHT)

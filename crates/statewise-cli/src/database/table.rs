@@ -7,6 +7,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+/// A row is looked for among so many of the earlier ones, and after so many misses among all.
+const NEAR: usize = 8;
+
 /// A value as the database holds it.
 pub trait Cell {
     /// Appends bytes that tell it from every other cell, even one with the same `value`.
@@ -44,7 +47,11 @@ pub struct Table {
 pub struct TableBuilder<'a> {
     table: Table,
     earlier: Option<&'a Rc<Table>>,
-    known: HashMap<u128, &'a Rc<Row>>,
+    /// Rows mostly come in their earlier order, so this one is tried first.
+    next: usize,
+    misses: usize,
+    /// The places of the earlier rows by their hash, once that order has failed.
+    places: HashMap<u128, usize>,
     encoded: Vec<u8>,
 }
 
@@ -104,22 +111,40 @@ fn order(a: &Value, b: &Value) -> Ordering {
 impl<'a> TableBuilder<'a> {
     pub fn new(shape: Rc<Shape>, earlier: Option<&'a Rc<Table>>) -> TableBuilder<'a> {
         let earlier = earlier.filter(|earlier| earlier.shape == shape);
-        let rows = earlier.map_or(&[][..], |earlier| &earlier.rows);
         TableBuilder {
             table: Table { shape, ..Table::default() },
             earlier,
-            known: rows.iter().map(|row| (row.hash, row)).collect(),
+            places: HashMap::new(),
+            next: 0,
+            misses: 0,
             encoded: Vec::new(),
         }
     }
 
+    /// The earlier row with this `hash`.
+    fn known(&mut self, hash: u128) -> Option<Rc<Row>> {
+        let rows = &self.earlier?.rows;
+        let near = (self.next..rows.len()).take(NEAR).find(|place| rows[*place].hash == hash);
+        let place = near.or_else(|| {
+            self.misses += 1;
+            if self.misses == NEAR {
+                self.places =
+                    rows.iter().enumerate().map(|(place, row)| (row.hash, place)).collect();
+            }
+            self.places.get(&hash).copied()
+        })?;
+        self.next = place + 1;
+        Some(rows[place].clone())
+    }
+
     pub fn push<C: Cell>(&mut self, cell: impl Fn(usize) -> C) {
+        let all = 0..self.table.shape.shown.len();
+        self.encoded.clear();
+        all.clone().for_each(|index| cell(index).encode(&mut self.encoded));
+        let hash = xxh3_128(&self.encoded);
+        let known = self.known(hash);
         let Self { table, encoded, .. } = self;
-        let all = 0..table.shape.shown.len();
-        encoded.clear();
-        all.clone().for_each(|index| cell(index).encode(encoded));
-        let hash = xxh3_128(encoded);
-        let row = self.known.get(&hash).map(|&row| row.clone()).unwrap_or_else(|| {
+        let row = known.unwrap_or_else(|| {
             let shown = all.filter(|&index| table.shape.shown[index]).map(&cell);
             encoded.clear();
             shown.clone().for_each(|cell| cell.encode(encoded));

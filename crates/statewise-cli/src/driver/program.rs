@@ -19,7 +19,7 @@ pub struct Program {
     pub resident: Option<(Resident, Command)>,
     /// Where requests go, unless that is a free port.
     pub url: Option<Template>,
-    pub ready: Option<Request>,
+    pub ready: Option<Via>,
     pub reset: Option<Via>,
     pub database: Option<Database>,
     /// Whether any copy of the program has been seen to put anything in it.
@@ -186,8 +186,7 @@ impl Program {
             .flat_map(|command| &command.words)
             .chain(self.env.iter().map(|(_, value)| value))
             .chain(self.url.iter().chain(postgres))
-            .chain(self.ready.iter().flat_map(Request::templates))
-            .chain(self.reset.iter().flat_map(Via::templates))
+            .chain(self.ready.iter().chain(&self.reset).flat_map(Via::templates))
             .map(|template| (template, None))
             .chain(of_ops)
     }

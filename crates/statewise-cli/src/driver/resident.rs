@@ -1,10 +1,10 @@
 //! The part of a program that outlives a step: its process or server, and the way to reach it.
 
-use super::action::{Call, Invocation, Reply};
+use super::action::{Call, Deed, Invocation, Reply};
 use super::environment::Environment;
 use super::http::{Client, Trouble};
 use super::line::LineProcess;
-use super::process::{LONGEST_NAP, cannot_start, pause, within};
+use super::process::{self, LONGEST_NAP, cannot_start, pause, within};
 use super::program::Halt;
 use super::server::{Port, Server};
 use statewise_engine::Stop;
@@ -58,7 +58,7 @@ impl Running {
         invocation: &Invocation,
         environment: &Environment,
         port: Option<Port>,
-        ready: Option<&Call>,
+        ready: Option<&Deed>,
     ) -> Result<Result<(), String>, Stop> {
         let addresses = match &port {
             Some(Port(port)) => LOOPBACKS.map(|host| local(host, *port)).into(),
@@ -79,7 +79,16 @@ impl Running {
                 ));
             };
             self.client.move_to(address.clone());
-            let Some(ready) = ready else { return Ok(Ok(())) };
+            let ready = match ready {
+                Some(Deed::Request(call)) => call,
+                Some(Deed::Run(command)) => {
+                    let reply = process::run(command, environment, left.max(CONNECT_TIME))?;
+                    let failed = (!reply.output.is_ok()).then(|| reply.output.account());
+                    let how = reply.mishap.map(|mishap| mishap.actual).or(failed);
+                    return Ok(how.map_or(Ok(()), |how| Err(format!("`system.ready` gave {how}"))));
+                }
+                _ => return Ok(Ok(())),
+            };
             let asked = format!("{} {}", ready.method, ready.target);
             Ok(match self.client.send(ready, left.max(CONNECT_TIME))? {
                 Ok(output) if output.is_ok() => Ok(()),

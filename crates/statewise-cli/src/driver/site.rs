@@ -48,6 +48,8 @@ pub struct Site<'a> {
     /// Whether only the program itself has touched its state, and without mishap, so that it can reset itself.
     can_reset_itself: bool,
     has_listened: bool,
+    /// Whether the program has answered a step since reset, or since its server started.
+    has_answered: bool,
 }
 
 /// A step that has been sent.
@@ -110,6 +112,7 @@ impl<'a> Site<'a> {
             used: false,
             can_reset_itself: false,
             has_listened: false,
+            has_answered: false,
         })
     }
 
@@ -137,7 +140,7 @@ impl<'a> Site<'a> {
         let suffices =
             self.can_reset_itself && self.running.is_up() && self.shortcuts != Shortcuts::None;
         self.log.clear();
-        self.used = false;
+        (self.used, self.has_answered) = (false, false);
         self.running.client.cookies.clear();
         if suffices && program.reset.is_some() {
             return self.ask_for_reset(oracle);
@@ -231,7 +234,9 @@ impl<'a> Site<'a> {
             let filler = self.plan.outside_steps(oracle);
             let mut invocation = filler.invocation(program, command)?;
             invocation.env.insert(0, ("PORT".into(), number.to_string()));
-            let ready = program.ready.as_ref().map(|ready| ready.fill(&filler)).transpose()?;
+            let ready = program.ready.as_ref().map(|ready| filler.deed(program, ready));
+            let ready = ready.transpose()?.flatten();
+            self.has_answered = false;
             self.storage.lend()?;
             let came_up =
                 self.running.start_server(&invocation, &self.environment, port, ready.as_ref())?;
@@ -325,7 +330,14 @@ impl<'a> Site<'a> {
             self.storage.enter(known.after.clone());
             return Ok(Sent { known, recalled: true, before: Some(before), key });
         }
-        let starts = matches!(action.deed, Some(Deed::Line(_))) && !self.running.is_up();
+        // After `system.reset` it counts as starting too, since a failure is confirmed on a new start.
+        let starts = match self.program().resident {
+            Some((Resident::Server, _)) => !self.has_answered && self.program().ready.is_none(),
+            _ if !matches!(action.deed, Some(Deed::Line(_))) => false,
+            _ => !self.has_answered || !self.running.is_up(),
+        };
+        self.has_answered |=
+            matches!(action.deed, Some(Deed::Line(_) | Deed::Request(_) | Deed::Run(_)));
         let known = self.perform(oracle, action)?;
         if let Some(key) = key.filter(|_| self.takes_shortcuts() && known.after.tree.restorable) {
             if self.storage.is_short_of_memory() {

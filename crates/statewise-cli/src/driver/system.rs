@@ -139,7 +139,6 @@ impl<'a> ProgramSystem<'a> {
             applied: true,
             last: None,
             began,
-
             view: View::default(),
             observation: None,
         })
@@ -348,8 +347,12 @@ impl<'a> ProgramSystem<'a> {
         let (state, program) = (self.site.storage.state(), self.program());
         let stored = state.measures().take(State::measure_count(program.database.is_some()));
         let whole = program.snapshots && !program.has_memory() && state.tree.restorable;
-        let seen = if program.has_memory() { self.oracle.seen() } else { Vec::new() };
+        // What is observed may come from memory, or from what is ignored.
+        let ignores = !program.ignored.is_empty() || !program.ignored_columns.is_empty();
+        let seen = if program.has_memory() || ignores { self.oracle.seen() } else { Vec::new() };
         let is_hidden = program.has_memory() && seen.is_empty() && program.database.is_none();
+        let seen = self.disclose(Value::Map(seen));
+        let own = hash_of(&(state.fingerprint(), self.oracle.model().ignore.value(&seen)));
         self.observation = None;
         self.view = View {
             measures: self
@@ -359,10 +362,9 @@ impl<'a> ProgramSystem<'a> {
                 .chain([self.site.upgraded.into()])
                 .chain(stored)
                 .collect(),
-            program: (!is_hidden).then(|| hash_of(&(state.fingerprint(), seen))),
-            fingerprint: whole.then(|| {
-                hash_of(&(state.fingerprint(), self.oracle.fingerprint(), self.site.upgraded))
-            }),
+            program: (!is_hidden).then_some(own),
+            fingerprint: whole
+                .then(|| hash_of(&(own, self.oracle.fingerprint(), self.site.upgraded))),
         };
         Ok(())
     }

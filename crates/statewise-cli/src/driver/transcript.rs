@@ -133,7 +133,12 @@ fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> 
         lines.push(r#"start() { "$@" >&2 & pid=$!; while curl -so /dev/null "$url"; [ $? = 7 ] && kill -0 $pid; do sleep 0.1; done; }"#.into());
         lines.push("stop() { kill $pid; wait $pid; }".into());
     }
-    lines.extend(crashes.then(|| "crash() { kill -9 $pid; wait $pid; }".into()));
+    if crashes {
+        lines.push(
+            "family() { echo $1; for child in $(pgrep -P $1); do family $child; done; }".into(),
+        );
+        lines.push("crash() { kill -9 $(family $pid); wait $pid; }".into());
+    }
     lines
 }
 

@@ -29,7 +29,7 @@ pub const ARGS: Form = Map(&Named("kind"));
 pub const STATES: Form = Map(&Named("state"));
 pub const A_STEP: Form = Either(&[Scalar, Keys(&STEP)]);
 pub const STEPS: Form = Either(&[A_STEP, List(&A_STEP)]);
-pub const A_REQUEST: Form = Either(&[Scalar, Keys(&REQUEST)]);
+pub const READY: Form = Either(&[Scalar, Keys(&REQUEST), Keys(&READY_COMMAND)]);
 pub const A_LAW: Form = Either(&[List(&STEPS), Keys(&LAW)]);
 const A_TRANSITION: Form = Either(&[Scalar, Keys(&TRANSITION)]);
 const TRANSITIONS: Form = Either(&[A_TRANSITION, List(&A_TRANSITION)]);
@@ -67,6 +67,9 @@ pub const REQUEST: [Key; 4] = [
     ("json", Anything, "The body, as JSON."),
     ("body", Anything, "The body as text, or a map that goes as a form."),
 ];
+
+pub const READY_COMMAND: [Key; 1] =
+    [("command", SCALARS, "It exits with 0 once the server is up.")];
 
 pub const LAW: [Key; 5] = [
     ("left", STEPS, "The first sequence."),

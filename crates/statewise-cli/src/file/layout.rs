@@ -1,7 +1,7 @@
 //! The keys of a model file. Values stay as nodes, which know their place and how they were written.
 
 use super::keys::Form::{Anything, Either, Flag, Keys, List, Map, Number, Scalar, Word};
-use super::keys::{A_LAW, A_REQUEST, ARGS, Key, PRELOAD, SCALARS, STATES, STEPS, WRITE};
+use super::keys::{A_LAW, ARGS, Key, PRELOAD, READY, SCALARS, STATES, STEPS, WRITE};
 use super::node::{Entries, Node};
 use serde::Deserialize;
 
@@ -65,8 +65,8 @@ keys! {
         server: Node = SCALARS,
         /// The address of a server that runs already.
         url: Node = Scalar,
-        /// A request that succeeds once the server is up.
-        ready: Node = A_REQUEST,
+        /// A request, or a `command`, that succeeds once the server is up.
+        ready: Node = READY,
         /// A line or a request that clears all of the state.
         reset: Node = Anything,
         /// The path of a SQLite database in the program's folder.

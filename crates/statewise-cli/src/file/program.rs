@@ -130,7 +130,7 @@ impl Reader<'_> {
             command: system.command.given().map(|node| self.command(node)).transpose()?,
             resident,
             url: system.url.given().map(|node| self.template(node)).transpose()?,
-            ready: system.ready.given().map(|node| self.own_request(node)).transpose()?,
+            ready: system.ready.given().map(|node| self.ready(node)).transpose()?,
             reset: None,
             database: self.database(system)?,
             has_used_database: Default::default(),
@@ -151,6 +151,15 @@ impl Reader<'_> {
             snapshots: true,
             ops: Vec::new(),
         })
+    }
+
+    fn ready(&self, node: &Node) -> Result<Via, ModelError> {
+        if let Ok([Some(command)]) = node.fields(&super::keys::READY_COMMAND) {
+            let command = Some(self.command(command)?);
+            return Ok(Via::Run { command, run: Vec::new(), stdin: None });
+        }
+        let hint = "for a command, write `ready: { command: … }`";
+        self.own_request(node).map(Via::Request).map_err(|error| error.hint(hint))
     }
 
     fn database(&self, system: &layout::System) -> Result<Option<Database>, ModelError> {

@@ -110,7 +110,12 @@ impl Summary {
     fn add_pass(&mut self, outcome: &Outcome) {
         self.headline = report::conclusion(outcome)
             .unwrap_or_else(|| "PASSED: the given sequences ran, and none failed.".into());
-        self.established.push("No step that ran has failed a check of the model.".into());
+        self.established.push(match outcome.ending {
+            Ending::Exhausted(_) => {
+                "No sequence of the model's inputs fails one of its checks.".into()
+            }
+            _ => "No step that ran has failed a check of the model.".into(),
+        });
         self.add_enumeration(outcome);
         let limit = match outcome.ending {
             Ending::Exhausted(_) => None,

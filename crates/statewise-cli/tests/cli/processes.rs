@@ -135,9 +135,9 @@ fn a_crash_loses_what_a_clean_stop_keeps() {
         |halt: &str| Project::new(&program, &format!("{MODEL}  again: {{ restart: {halt} }}\n"));
     assert_eq!(with("stop").test(150).exits(0).json()["never_ran"], serde_json::json!([]));
     let project = with("kill");
-    let run = project.test(150).fails("output", "up again up");
+    let run = project.test(150).fails("output", "up again show");
     let script = run.json()["failures"][0]["script"].as_str().unwrap().to_owned();
-    assert_eq!(project.shell(&script).stdout, "1\n1\n");
+    assert_eq!(project.shell(&script).stdout, "1\n0\n");
 }
 
 #[test]

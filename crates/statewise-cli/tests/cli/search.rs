@@ -129,3 +129,15 @@ fn an_operation_that_never_ran_is_named() {
     let project = Project::new("", "ops: { go: {}, twin: {}, stuck: { when: false } }");
     project.run("test model.yaml").exits(0).says("Never ran: stuck\n");
 }
+
+#[test]
+fn what_is_observed_of_ignored_files_tells_states_apart() {
+    let model = "
+system: { command: ./program, ignore: { files: [n] } }
+ops: { up: { run: up }, show: { run: show, readonly: true, weight: 0 } }
+observe: { n: \"probe('show')\" }
+invariants: { small: seen.n < 3 }
+";
+    let project = Project::new(&counter(""), model);
+    project.run("test model.yaml --strategy enumerate --json").fails("invariant small", "up up up");
+}

@@ -204,3 +204,30 @@ fn a_port_in_use_is_named() {
 fn a_body_is_read_in_its_own_coding_and_charset() {
     project("", "ops: { go: { request: GET /packed, output: \"'café'\" } }").test(2).exits(0);
 }
+
+/// It takes connections at once, and only later makes its file.
+const SLOW_START: &str = "
+import socket, sys, time
+listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))
+time.sleep(0.2)
+open('started', 'w').close()
+time.sleep(600)
+";
+
+#[test]
+#[ignore = "needs Python"]
+fn what_a_server_does_as_it_starts_is_not_blamed_on_the_first_step() {
+    let with = |program: &str, ready: &str| {
+        let system =
+            format!("command: ./program, server: 'python3 ${{here}}/slow.py ${{port}}'{ready}");
+        let project = Project::new(
+            program,
+            &format!("system: {{ {system} }}\nops: {{ get: {{ readonly: true }} }}"),
+        );
+        project.write("slow.py", SLOW_START);
+        project.test(4)
+    };
+    with("until [ -f started ]; do sleep 0.05; done", "").exits(0);
+    with("test -f started", ", ready: { command: test -f started }").exits(0);
+    with("true", ", ready: redis-cli ping").exits(2).says("ready: { command:");
+}

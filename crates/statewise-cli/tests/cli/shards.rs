@@ -14,9 +14,9 @@ fn split(project: &Project, args: &str, count: u32) -> String {
 
 const LAMP: &str = "
 states:
-  Off: { on: { press: { to: Dim, output: dim }, cut: { to: Off, output: dark } } }
-  Dim: { on: { press: { to: Bright, output: bright }, cut: { to: Off, output: dark } } }
-  Bright: { on: { press: { to: Off, output: dark }, cut: { to: Off, output: dark } } }
+  Off: { on: { press: { to: Dim, output: \"'dim'\" }, cut: { to: Off, output: \"'dark'\" } } }
+  Dim: { on: { press: { to: Bright, output: \"'bright'\" }, cut: { to: Off, output: \"'dark'\" } } }
+  Bright: { on: { press: { to: Off, output: \"'dark'\" }, cut: { to: Off, output: \"'dark'\" } } }
 ops: { press: { run: press }, cut: { run: cut } }
 ";
 
@@ -118,13 +118,13 @@ fn shards_of_a_search_take_other_steps_and_report_a_failure_once() {
     let files = split(&project, "test model.yaml --seed 1 --steps 300 --jobs 1", 2);
     project.run(&format!("merge {files} --json")).fails("output", "up up show");
     project.run("merge 2.json --html page.html").exits(1).says("no result is given for 1");
-    assert!(project.read("page.html").contains("FAILED"));
+    assert!(project.read("page.html").contains("in a sequence of 3 steps"));
 }
 
 #[test]
 fn the_shards_of_a_reliability_run_give_the_figures_of_the_whole() {
     let model = counter_model(5) + "profile: { usual: { steps: 4 } }\n";
-    let project = Project::new(&counter("[ $n = 3 ] && n=0"), &model);
+    let project = Project::new(&counter("[ $n = 2 ] && n=0"), &model);
     let trials = "reliability model.yaml --trials 40 --seed 5 --jobs 1";
     let whole = project.run(&format!("{trials} --json --junit whole.xml")).exits(1).json();
     assert!(project.read("whole.xml").contains("<failure"));
@@ -153,7 +153,7 @@ fn a_result_of_the_library_is_rendered() {
     let project = Project::empty();
     let outcome = statewise::Check::<Wraps>::new().json(project.path("out/result.json")).run();
     assert!(outcome.failure().is_some());
-    project.run("merge out/result.json --html page.html").exits(1).says("tick() × 3");
+    project.run("merge out/result.json --html page.html").exits(1).says("tick × 3");
     assert!(project.read("page.html").contains("it ticked &lt;thrice&gt;"));
 }
 
@@ -166,5 +166,5 @@ fn the_recipe_for_gnu_parallel_runs() {
     project.script("statewise", &format!("exec '{}' \"$@\"", env!("CARGO_BIN_EXE_statewise")));
     let script = format!("PATH=$PWD:$PATH\n{}", recipe.split("```").next().unwrap());
     project.shell(&script).exits(0).says("PASSED");
-    assert!(project.read("report.html").contains("extra state"));
+    assert!(project.read("report.html").contains("terms of that claim"));
 }

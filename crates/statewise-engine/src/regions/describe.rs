@@ -74,6 +74,7 @@ impl<S: System> Inquiry<'_, '_, S> {
             self.find_edges(&mut tries, (*min, *max))?;
         }
         let Tries { failing, passing, is_hemmed, .. } = &tries;
+        let is_rival = |value: &Value| rivals.iter().any(|rival| rival.value == *value);
         let finding = match (tries.span().map(|span| (span, tries.borders(span))), &passing[..]) {
             (_, []) if failing.len() == 1 => return Ok(None),
             (_, []) => {
@@ -89,6 +90,11 @@ impl<S: System> Inquiry<'_, '_, S> {
                 } else {
                     format!("any value but that of {}", name_steps(&numbers(&excluded)))
                 }
+            }
+            _ if is_small && failing.len() > 1 && passing.iter().all(is_rival) => {
+                let excluded = rivals.iter().filter(|rival| passing.contains(&rival.value));
+                let excluded: Vec<_> = excluded.cloned().collect();
+                format!("any value but that of {}", name_steps(&numbers(&excluded)))
             }
             _ if is_small => format!("only {}", listed(failing, "or")),
             (Some(((low, _), [_, None])), _) => format!("fails from {low}"),

@@ -248,7 +248,7 @@ fn write_caveats(kind: &KindRecord, f: &mut Formatter) -> fmt::Result {
     note(
         kind.dead_ends,
         "no operation of the profile could run. They count against the bound.\n\
-         If use really ends there, say so with `until` or `dead_end: finish`.",
+         If use really ends there, say so with `until` or `dead_end: finish`; a trial with no step never passes.",
     )?;
     let steps = counted(MOST_STEPS, "step");
     note(kind.endless, &format!("{steps} did not reach `until`. They count against the bound."))?;

@@ -19,8 +19,11 @@ pub fn operations(outcome: &Outcome) -> Markup {
 pub fn discovery(outcome: &Outcome) -> Markup {
     let [_, .., (steps, states)] = outcome.discovery[..] else { return html! {} };
     let points: Vec<_> = outcome.discovery.iter().map(|&(x, y)| (x as f64, y as f64)).collect();
-    let unit =
-        if outcome.states.is_some() { "distinct states" } else { "combinations of measures" };
+    let unit = if outcome.states.is_some() {
+        "distinct states"
+    } else {
+        "states that could be told apart"
+    };
     let plot =
         Plot { x: Axis::counting("steps", steps as f64), y: Axis::counting(unit, states as f64) };
     let caption = format!(
