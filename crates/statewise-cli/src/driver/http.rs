@@ -1,16 +1,14 @@
 //! Sends requests to one server, with its cookies, and to no other.
 
 use super::action::Call;
+use super::connection::{self, DEADLINE};
 use super::pipes::MOST_OUTPUT;
-use super::process::LONGEST_NAP;
 use crate::terminal::interrupted;
 use cookie_store::{CookieStore, RawCookie};
 use encoding_rs::Encoding;
 use statewise_engine::Stop;
 use statewise_model::Output;
 use std::io::Read;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 use ureq::http::{HeaderMap, Request, header};
 use url::{Origin, Position, Url};
@@ -23,7 +21,6 @@ pub enum Trouble {
     Failed(String),
 }
 
-type Message = (Request<()>, Option<String>);
 type Answer = Result<(HeaderMap, Output), ureq::Error>;
 
 pub struct Client {
@@ -31,11 +28,10 @@ pub struct Client {
     /// Where the server was before it was restarted. It may have given out addresses there.
     former: Vec<Origin>,
     pub cookies: CookieStore,
-    /// A request blocks, so it has a thread that can be left behind when the time is up.
-    worker: Option<(Sender<Message>, Receiver<Answer>)>,
+    agent: ureq::Agent,
 }
 
-fn transmit(agent: &ureq::Agent, (request, body): Message) -> Answer {
+fn transmit(agent: &ureq::Agent, request: Request<()>, body: Option<&str>) -> Answer {
     let response = match body {
         Some(body) => agent.run(request.map(|()| body)),
         None if ["POST", "PUT", "PATCH"].contains(&request.method().as_str()) => {
@@ -75,33 +71,14 @@ fn transmit(agent: &ureq::Agent, (request, body): Message) -> Answer {
     Ok((head.headers, output))
 }
 
-fn hire() -> (Sender<Message>, Receiver<Answer>) {
-    #[allow(deprecated, reason = "the other provider is a large C library, and slow to build")]
-    let tls = ureq::tls::TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = ureq::Agent::config_builder()
-        .http_status_as_error(false)
-        .allow_non_standard_methods(true)
-        .max_redirects(0)
-        .proxy(None)
-        .user_agent("statewise")
-        .accept_encoding("identity")
-        // A kept connection can be closed under a request, and holds up a server with one thread.
-        .max_idle_connections(0)
-        .input_buffer_size(1 << 16)
-        .output_buffer_size(1 << 16)
-        .tls_config(tls.build());
-    let (agent, (requests, inbox), (outbox, answers)) =
-        (config.build().new_agent(), channel(), channel());
-    std::thread::spawn(move || {
-        inbox.iter().try_for_each(|message| outbox.send(transmit(&agent, message)).ok())
-    });
-    (requests, answers)
-}
-
 impl Client {
-    pub fn new(base: Url) -> Client {
-        Client { base, former: Vec::new(), cookies: CookieStore::default(), worker: None }
+    pub fn new(base: Url, timeout: Duration) -> Client {
+        Client {
+            base,
+            former: Vec::new(),
+            cookies: CookieStore::default(),
+            agent: connection::agent(timeout),
+        }
     }
 
     pub fn base(&self) -> &Url {
@@ -206,26 +183,16 @@ impl Client {
             Stop::Broken(format!("cannot send {} {}: {error}", call.method, call.target))
         };
         let request = request.body(()).map_err(|error| unsendable(&error))?;
-        let (requests, answers) = self.worker.take().unwrap_or_else(hire);
-        requests.send((request, call.body.clone())).map_err(|error| unsendable(&error))?;
-        let answer = loop {
-            match answers.recv_timeout(LONGEST_NAP) {
-                Ok(answer) => break answer,
-                _ if interrupted() => return Err(Stop::Interrupted),
-                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
-                Err(RecvTimeoutError::Timeout) => return Ok(Err(Trouble::Late)),
-                Err(error) => return Err(unsendable(&error)),
+        DEADLINE.set(deadline);
+        Ok(match transmit(&self.agent, request, call.body.as_deref()) {
+            Ok(answer) => Ok(answer),
+            Err(_) if interrupted() => return Err(Stop::Interrupted),
+            Err(ureq::Error::Other(unreadable)) => {
+                let asked = format!("{} {}", call.method, call.target);
+                return Err(Stop::Broken(format!("cannot use {asked}: {unreadable}")));
             }
-        };
-        self.worker = Some((requests, answers));
-        if let Err(ureq::Error::Other(unreadable)) = answer {
-            return Err(Stop::Broken(format!(
-                "cannot use {} {}: {unreadable}",
-                call.method, call.target
-            )));
-        }
-        Ok(answer.map_err(|error| {
-            Trouble::Failed(error.to_string().trim_start_matches("io: ").to_owned())
-        }))
+            Err(ureq::Error::Timeout(_)) => Err(Trouble::Late),
+            Err(error) => Err(Trouble::Failed(error.to_string().trim_start_matches("io: ").into())),
+        })
     }
 }

@@ -2,6 +2,7 @@
 //! perhaps a database.
 
 mod action;
+mod connection;
 mod environment;
 mod folder;
 mod http;

@@ -44,7 +44,7 @@ fn listens(url: &Url) -> bool {
 impl Running {
     /// Requests go to `url`, or else to each server's free port.
     pub fn new(url: Option<Url>, timeout: Duration) -> Running {
-        let client = Client::new(url.unwrap_or_else(|| local(LOOPBACKS[0], 0)));
+        let client = Client::new(url.unwrap_or_else(|| local(LOOPBACKS[0], 0)), timeout);
         Running { process: None, server: None, client, timeout }
     }
 
