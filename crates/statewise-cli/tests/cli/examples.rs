@@ -3,7 +3,7 @@ use crate::support::{Project, repository};
 #[test]
 fn the_readme_command_finds_the_microwave_fault() {
     let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    assert!(readme.contains("-- test examples/microwave/microwave.yaml\n"));
+    assert!(readme.contains("\nstatewise test examples/microwave/microwave.yaml "));
     for seed in 0..10 {
         let run = Project::example("microwave").run(&format!("test microwave.yaml --seed {seed}"));
         run.exits(1).says(
