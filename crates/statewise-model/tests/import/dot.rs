@@ -56,3 +56,28 @@ fn mistakes_are_errors() {
     fails(Dot, "digraph {}", 1, "no states");
     fails(Dot, &format!("digraph {}", "{".repeat(10_000)), 1, "nested more than 64");
 }
+
+#[test]
+fn a_label_has_the_lines_that_are_drawn() {
+    let text = "digraph { a -> a [label=\"p/1\n  q/2\\rr/lo\\\nng\"] }";
+    let reactions =
+        [r#"a to a on p says "1""#, r#"a to a on q says "2""#, r#"a to a on r says "long""#];
+    check(Dot, text, &[&["chart has a"], &reactions[..]].concat());
+}
+
+#[test]
+fn an_edge_leads_where_its_arrowheads_point() {
+    let text = "digraph { a -> b [label=x dir=both] edge [dir=back]
+        a -> b [label=y] a -> b [label=z dir=forward] }";
+    check(
+        Dot,
+        text,
+        &["chart has a b", "a to b on x", "b to a on x", "b to a on y", "a to b on z"],
+    );
+}
+
+#[test]
+fn edges_between_groups_have_a_limit() {
+    let group: String = (0..2000).map(|index| format!("s{index} ")).collect();
+    fails(Dot, &format!("digraph {{\n{{{group}}} -> {{{group}}} }}"), 2, "a million edges");
+}

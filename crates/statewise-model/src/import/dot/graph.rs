@@ -5,6 +5,9 @@ use crate::import::{Text, limit_depth};
 use crate::{ModelError, Name, Place};
 use std::collections::HashMap;
 
+/// An edge between two groups stands for every pair, so a small file can ask for far more.
+const MOST_EDGES: usize = 1_000_000;
+
 #[derive(Default)]
 pub(super) struct Graph<'a> {
     /// In the order of their first mention.
@@ -140,10 +143,17 @@ impl<'a> Parser<'a> {
         }
         let label = attributes.get("label").or(attributes.get("xlabel"));
         let label = label.or(scope.edge.get("label"));
+        let direction = if attributes.get("dir").is_some() { &attributes } else { &scope.edge };
+        let (back, both) = (direction.is_any("dir", &["back"]), direction.is_any("dir", &["both"]));
+        let place = start..self.consumed;
         for pair in ends.windows(2) {
-            for &source in &pair[0] {
-                let edge = |&target| Edge { source, target, label, place: start..self.consumed };
-                self.graph.edges.extend(pair[1].iter().map(edge));
+            if self.graph.edges.len() + pair[0].len() * pair[1].len() > MOST_EDGES {
+                return Err(ModelError::new(&place, "this makes more than a million edges"));
+            }
+            for (&tail, &head) in pair[0].iter().flat_map(|a| pair[1].iter().map(move |b| (a, b))) {
+                let edge = |source, target| Edge { source, target, label, place: place.clone() };
+                self.graph.edges.push(if back { edge(head, tail) } else { edge(tail, head) });
+                self.graph.edges.extend((both && tail != head).then(|| edge(head, tail)));
             }
         }
         Ok(ends.concat())

@@ -20,7 +20,16 @@ pub(super) fn reactions(label: Token<'_>) -> Option<Vec<Reaction<'_>>> {
 
 fn plain_lines(label: &str) -> Vec<&str> {
     let lines = label.split(r"\n").flat_map(|line| line.split(r"\l"));
+    let lines = lines.flat_map(|line| line.split(r"\r")).flat_map(written_lines);
     lines.map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// A line break within quotes is drawn as one, unless a backslash continues the line.
+fn written_lines(text: &str) -> Vec<&str> {
+    let is_continued = |end: usize| text[..end].trim_end_matches('\r').ends_with('\\');
+    let ends = text.match_indices('\n').map(|(end, _)| end).filter(|end| !is_continued(*end));
+    let mut start = 0;
+    ends.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end)..end]).collect()
 }
 
 /// A row of a table, or an HTML label without one.
