@@ -100,3 +100,10 @@ fn mistakes_are_errors() {
     fails(Scxml, &chart(&("<state>".repeat(5000) + &"</state>".repeat(5000))), 2, "nested more");
     fails(Scxml, "<graphml/>", 1, "expected `<scxml>`");
 }
+
+#[test]
+fn a_document_type_may_declare_no_entities() {
+    let chart = "<scxml><state id='a'/></scxml>";
+    check(Scxml, &format!("<!DOCTYPE scxml SYSTEM 'scxml.dtd'>\n{chart}"), &["chart has a"]);
+    fails(Scxml, &format!("<!DOCTYPE scxml [\n<!ENTITY e 'a'>]>{chart}"), 2, "entities");
+}

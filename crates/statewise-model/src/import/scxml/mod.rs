@@ -8,15 +8,20 @@ use super::code::append;
 use super::{Builder, Text, limit_depth};
 use crate::{ModelError, Name, ROOT, StateKind, Transition, suggest};
 use element::{attribute, children, tag};
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 use std::collections::HashSet;
 
 /// The events by which an SCXML processor reports its own trouble.
 const PLATFORM_ERRORS: [&str; 3] = ["error.execution", "error.communication", "error.platform"];
 
+const ENTITY: &str = "<!ENTITY";
+
 pub(super) fn read(builder: &mut Builder) -> Result<(), ModelError> {
-    let document =
-        Document::parse(builder.text.0).map_err(|error| malformed(builder.text, &error))?;
+    // A document type is harmless, but a few entities can expand to gigabytes.
+    let options =
+        ParsingOptions { allow_dtd: !builder.text.0.contains(ENTITY), ..Default::default() };
+    let document = Document::parse_with_options(builder.text.0, options)
+        .map_err(|error| malformed(builder.text, &error))?;
     let root = document.root_element();
     if tag(root) != "scxml" {
         return Err(ModelError::new(&root.range(), "expected `<scxml>`")
@@ -39,6 +44,9 @@ pub(super) fn read(builder: &mut Builder) -> Result<(), ModelError> {
 }
 
 fn malformed(text: Text, error: &roxmltree::Error) -> ModelError {
+    if let (roxmltree::Error::DtdDetected, Some(entity)) = (error, text.0.matches(ENTITY).next()) {
+        return text.error(entity, "entities cannot be declared").hint("write their text in place");
+    }
     let position = error.pos();
     let line = text.0.split('\n').nth(position.row as usize - 1).unwrap_or(text.0);
     let column = line.char_indices().nth(position.col as usize - 1);
