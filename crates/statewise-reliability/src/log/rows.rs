@@ -8,6 +8,9 @@ use statewise_engine::Value;
 /// Titles and comments may push the header this far down.
 const MOST_LINES_TO_HEADER: usize = 50;
 
+/// A last row that no log can hold. A quote that is never closed takes it into its cell.
+const END: &str = "\0";
+
 pub(super) struct Row {
     pub line: u64,
     pub cells: Vec<(String, Value)>,
@@ -64,8 +67,17 @@ fn json_lines(
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     builder.from_reader(text.as_bytes())
+}
+
+/// Trims the cells. The reader keeps quotes that follow a space, as in `1, "a b"`, so they go here.
+fn tidy(record: &csv::StringRecord) -> csv::StringRecord {
+    let unquoted = |cell: &str| {
+        let inner = cell.strip_prefix(' ')?.trim().strip_prefix('"')?.strip_suffix('"')?;
+        Some(inner.trim().replace("\"\"", "\""))
+    };
+    record.iter().map(|cell| unquoted(cell).unwrap_or_else(|| cell.trim().to_owned())).collect()
 }
 
 /// The first line that names both columns: where it begins, its delimiter, and its cells.
@@ -74,7 +86,7 @@ fn header(text: &str) -> Option<(usize, u8, csv::StringRecord, Columns)> {
     starts.take(MOST_LINES_TO_HEADER).find_map(|start| {
         let line = text[start..].lines().next()?;
         b",;\t|".iter().find_map(|&delimiter| {
-            let names = reader(line, delimiter).records().next()?.ok()?;
+            let names = tidy(&reader(line, delimiter).records().next()?.ok()?);
             let columns = Columns::among(&names.iter().collect::<Vec<_>>())?;
             Some((start, delimiter, names, columns))
         })
@@ -88,14 +100,20 @@ fn table(
     let (start, delimiter, names, columns) = header(text).ok_or_else(|| {
         LogError::at(1, format!("expected JSON Lines, or a header that names {WANTED}"))
     })?;
-    let (first_line, table) = (line_at(text, start), &text[start..]);
-    for record in reader(table, delimiter).records() {
+    let (first_line, table) = (line_at(text, start), format!("{}\n{END}", &text[start..]));
+    for record in reader(&table, delimiter).records() {
         let record = record.map_err(|it| LogError { line: None, message: it.to_string() })?;
         // The reader's position is before the empty lines that it has skipped.
         let line = record.position().map_or(first_line, |position| {
             let skipped = table.bytes().skip(position.byte() as usize).take_while(|b| *b == b'\n');
             first_line + position.line() - 1 + skipped.count() as u64
         });
+        if record.iter().eq([END]) {
+            break;
+        } else if record.as_slice().ends_with(END) {
+            return Err(LogError::at(line, "a quote is never closed"));
+        }
+        let record = tidy(&record);
         if record == names || record.iter().all(str::is_empty) {
             continue;
         } else if let Some(extra) = record.iter().skip(names.len()).find(|cell| !cell.is_empty()) {

@@ -56,6 +56,7 @@ fn other_exports_give_the_same_profile() {
         LOG.replace(',', "\t"),
         LOG.replace(',', " , "),
         LOG.replace(",7,", ",7.0,"),
+        LOG.replace(",7,", ", \"7\","),
         LOG.replace('\n', "\r\n"),
         LOG.replace('\n', "\r"),
         LOG.replace('\n', "\n\n,,,\n"),
@@ -88,6 +89,7 @@ fn an_error_names_the_cause_and_the_line() {
         (b"1,add\n1,pay", "line 1: expected JSON Lines, or a header that names a sequence id"),
         (b"title\r\n\r\ncase,op\r\n\r\n\r\n1,ad\r\n", "line 6: there is no operation `ad`"),
         (b"case,op\n1,add\n,add", "line 3: it has no `case`"),
+        (b"case,op,remark\n1,add,\"5 inch\n1,pay,\n", "line 2: a quote is never closed"),
         (b"case,op,item\n1,add,1,5", "line 2: `5` is beyond the last column"),
         (
             b"case;op;item\n1;add;1,5",
