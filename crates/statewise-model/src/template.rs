@@ -8,6 +8,9 @@ use statewise_engine::Value;
 /// Stands for a hole while a command is split into words. No command can hold it.
 const HOLE: char = '\0';
 
+/// Each `}` that might close a hole costs a compilation.
+const MOST_BRACES: usize = 1000;
+
 /// Text with holes.
 #[derive(Clone, Debug)]
 pub struct Template {
@@ -35,7 +38,7 @@ impl Template {
                 piece += &format!("{before}${{");
                 continue;
             }
-            let mut ends = after.match_indices('}').map(|(end, _)| end);
+            let mut ends = after.match_indices('}').map(|(end, _)| end).take(MOST_BRACES);
             let end = ends.find(|end| syntax.is_expression(&after[..*end])).ok_or_else(|| {
                 ModelError::new(
                     &text.place,
@@ -79,6 +82,10 @@ impl Template {
         let words = words.ok_or_else(|| {
             ModelError::new(&text.place, "this cannot be split into words: a quote is not closed")
         })?;
+        if words.iter().map(|word| word.matches(HOLE).count()).sum::<usize>() < whole.holes.len() {
+            let message = "a word that starts with `#` begins a comment, which drops a `${…}` here";
+            return Err(ModelError::new(&text.place, message).hint("put the word in quotes"));
+        }
         let bare = whole.pieces.iter().map(|before| !before.ends_with(['"', '\'']));
         let mut holes = whole.holes.into_iter().zip(bare);
         let word = |word: &String| {

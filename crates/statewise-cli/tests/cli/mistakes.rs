@@ -19,6 +19,7 @@ fn found_before_any_step() {
         ("run: ${nothing}", "unknown name `nothing`"),
         ("run: ${size", "is not followed by"),
         ("run: a 'b", "a quote is not closed"),
+        ("run: 'close #${size}'", "begins a comment"),
         ("do: total = 1", "unknown name `total`"),
         ("do: size = Date.now()", "no clock"),
         ("expect: out.txt == ''", "did you mean `text`?"),
@@ -148,6 +149,9 @@ fn functions_cannot_keep_state_that_no_reset_clears() {
         ("let count = 0", "count++"),
         ("const store = { all: [] }", "store.all.push(1)"),
         ("const set = new Set()", "set.add(1)"),
+        ("const map = new Map([[1, []]])", "map.get(1).push(1)"),
+        ("function next() { return ++next.id }; next.id = 0", "next()"),
+        ("const Ids = class { static last = 0 }", "Ids.last++"),
     ] {
         mistaken(&format!("do: {action}\nfunctions: '{functions}'")).test(9).exits(2);
     }
@@ -163,4 +167,14 @@ fn an_error_that_only_a_known_result_causes_is_none() {
 fn a_value_that_would_explode_when_it_is_copied_is_refused() {
     let model = "vars: { a: [] }\nops: { go: { do: \"a = 'x'.repeat(1e6); for (let i = 0; i < 40; i++) a = [a, a]\" } }";
     Project::new("", model).test(1).exits(2).says("larger than the limit");
+}
+
+#[test]
+fn long_code_is_read_in_good_time() {
+    let start = std::time::Instant::now();
+    let table = format!("const row = 0; size = [{}].length", "1, row, ".repeat(10_000));
+    mistaken(&format!("do: {table}\n    expect: size < 0")).test(1).exits(1);
+    let holes = "${".repeat(20_000) + &"}".repeat(20_000);
+    mistaken(&format!("run: {holes}")).test(1).exits(2).says("is not followed by");
+    assert!(start.elapsed().as_secs() < 60);
 }

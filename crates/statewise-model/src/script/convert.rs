@@ -35,9 +35,9 @@ pub(super) fn freeze<'js>(ctx: &Ctx<'js>, object: &Object<'js>) -> rquickjs::Res
     ctx.globals().get::<_, Object>("Object")?.get::<_, Function>("freeze")?.call((object.clone(),))
 }
 
-/// Makes data unchangeable: objects, lists, sets and maps, with all that they hold.
+/// Makes data unchangeable: objects, functions, lists, sets and maps, with all that they hold.
 pub(super) fn freeze_deeply(js: &Js) {
-    let Some(object) = js.as_object().filter(|object| !object.is_function()) else { return };
+    let Some(object) = js.as_object() else { return };
     let class = |name: &str| js.ctx().globals().get::<_, Object>(name);
     let is_a = |name| class(name).is_ok_and(|class| object.is_instance_of(&class));
     let frozen =
@@ -57,6 +57,11 @@ pub(super) fn freeze_deeply(js: &Js) {
     }
     if freeze(js.ctx(), object).inspect_err(|_| drop(js.ctx().catch())).is_ok() {
         object.values::<Js>().flatten().for_each(|inner| freeze_deeply(&inner));
+        if is_a("Set") || is_a("Map") {
+            let members = class("Array")
+                .and_then(|class| class.get::<_, Function>("from")?.call::<_, Js>((js.clone(),)));
+            members.inspect_err(|_| drop(js.ctx().catch())).iter().for_each(freeze_deeply);
+        }
     }
 }
 

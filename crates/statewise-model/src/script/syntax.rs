@@ -125,13 +125,15 @@ impl<'a> Parsed<'a, '_> {
     /// The offsets at which the text uses `name`, if it surely does not declare it.
     /// Only a use can be swapped for a member expression.
     pub(crate) fn free_uses(&self, name: &str) -> Vec<usize> {
-        let occurrences = self
-            .names()
-            .filter(|(offset, word)| *word == name && self.is_code(*offset, name.len()));
-        let offsets: Vec<_> = occurrences.map(|(offset, _)| offset).collect();
-        let free = is_identifier(self.ctx, name)
-            && offsets.iter().all(|offset| self.compiles_with(*offset, name.len(), "this.x"));
-        if free { offsets } else { Vec::new() }
+        if !is_identifier(self.ctx, name) {
+            return Vec::new();
+        }
+        // Each question compiles the whole text, so this stops at the first declaration.
+        self.names()
+            .filter(|(offset, word)| *word == name && self.is_code(*offset, name.len()))
+            .map(|(offset, _)| self.compiles_with(offset, name.len(), "this.x").then_some(offset))
+            .collect::<Option<_>>()
+            .unwrap_or_default()
     }
 
     /// Whether the expression as a whole is an assignment.
