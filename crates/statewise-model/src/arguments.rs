@@ -91,25 +91,31 @@ impl Kind<Code> {
             Kind::List { item, min: least, max: most } => {
                 let min = bound(least)?.unwrap_or(0.0);
                 let max = bound(most)?.unwrap_or(min + DEFAULT_LIST_LENGTH);
-                if let Some(code) = most.as_ref().or(least.as_ref()).filter(|_| max > LONGEST_LIST)
-                {
+                let item = item.nested_domain(script, earlier)?;
+                let is_too_long =
+                    max > LONGEST_LIST || min.min(max) * fewest_items(&item) > LONGEST_LIST;
+                if let Some(code) = most.as_ref().or(least.as_ref()).filter(|_| is_too_long) {
                     return Err(ModelError::new(
                         &code.expr.place,
-                        format!("a list may have at most {LONGEST_LIST} items"),
+                        format!("a list may have at most {LONGEST_LIST} items in all"),
                     )
                     .into());
                 }
                 if max < 0.0 {
                     Domain::empty()
                 } else {
-                    Domain::list(
-                        item.nested_domain(script, earlier)?,
-                        min.ceil() as usize,
-                        max as usize,
-                    )
+                    Domain::list(item, min.ceil() as usize, max as usize)
                 }
             }
         })
+    }
+}
+
+/// How many items a value of `domain` has at the least, through all its lists. Any other value is one.
+fn fewest_items(domain: &Domain) -> f64 {
+    match domain {
+        Domain::List(item, min, _) => (*min as f64 * fewest_items(item)).max(1.0),
+        _ => 1.0,
     }
 }
 

@@ -178,3 +178,9 @@ fn long_code_is_read_in_good_time() {
     mistaken(&format!("run: {holes}")).test(1).exits(2).says("is not followed by");
     assert!(start.elapsed().as_secs() < 60);
 }
+
+#[test]
+fn lists_within_a_list_count_against_its_limit() {
+    let keys = "args: { rows: { list: { list: int, min: 400 }, min: 400 } }";
+    mistaken(keys).test(1).exits(2).says("at most 100000 items");
+}
