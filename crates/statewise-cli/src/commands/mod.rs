@@ -18,7 +18,7 @@ pub use draw::draw;
 pub use explore::explore;
 pub use init::init;
 pub use merge::merge;
-pub use reliability::{Reliability, reliability};
+pub use reliability::reliability;
 pub use replay::replay;
 pub use suite::suite;
 pub use test::test;

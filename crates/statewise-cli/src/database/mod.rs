@@ -45,3 +45,11 @@ fn too_slow() -> String {
 fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
+
+/// A row is an object, so a second column of one name would hide the first.
+fn distinct<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<(), QueryError> {
+    let mut seen = std::collections::HashSet::new();
+    names.find(|name| !seen.insert(*name)).map_or(Ok(()), |name| {
+        Err(QueryError::Refused(format!("two columns are named `{name}`; rename one with AS")))
+    })
+}

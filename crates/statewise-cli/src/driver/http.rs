@@ -11,7 +11,7 @@ use statewise_model::Output;
 use std::io::Read;
 use std::time::{Duration, Instant};
 use ureq::http::{HeaderMap, Request, header};
-use url::{Origin, Position, Url};
+use url::{Host, Origin, Position, Url};
 
 const MOST_REDIRECTS: usize = 10;
 
@@ -71,6 +71,18 @@ fn transmit(agent: &ureq::Agent, request: Request<()>, body: Option<&str>) -> An
     Ok((head.headers, output))
 }
 
+/// Whether `url` is at `origin`. A server on this machine may call itself by any of its names.
+fn is_at(url: &Url, origin: &Origin) -> bool {
+    let is_local = |host: &Host| ["localhost", "127.0.0.1", "[::1]"].contains(&&*host.to_string());
+    match (&url.origin(), origin) {
+        (Origin::Tuple(scheme, host, port), Origin::Tuple(own_scheme, own_host, own_port)) => {
+            (scheme, port) == (own_scheme, own_port)
+                && (host == own_host || is_local(host) && is_local(own_host))
+        }
+        _ => false,
+    }
+}
+
 impl Client {
     pub fn new(base: Url, timeout: Duration) -> Client {
         Client {
@@ -95,7 +107,7 @@ impl Client {
 
     /// `url` at the server's present address, if it is the server's at all.
     fn own(&self, url: Url) -> Option<Url> {
-        let is_own = url.origin() == self.base.origin() || self.former.contains(&url.origin());
+        let is_own = [self.base.origin()].iter().chain(&self.former).any(|it| is_at(&url, it));
         Url::parse(&format!(
             "{}{}",
             &self.base[..Position::BeforePath],

@@ -21,6 +21,7 @@ mod scan;
 mod server;
 mod site;
 mod state;
+mod step;
 mod storage;
 mod system;
 mod transcript;

@@ -291,6 +291,10 @@ impl<'a> Site<'a> {
 
     /// Sends a step, or recalls what came of it.
     pub fn send(&mut self, oracle: &Oracle, op: usize, args: &[Value]) -> Result<Sent, Stop> {
+        // A program that answers at once is never waited for, which is where else this is noticed.
+        if crate::terminal::interrupted() {
+            return Err(Stop::Interrupted);
+        }
         let (program, start) = (self.program(), self.storage.state());
         let action = self.filler(oracle, op, args).action(program, &program.ops[op])?;
         self.can_reset_itself &=

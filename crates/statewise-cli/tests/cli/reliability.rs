@@ -192,7 +192,7 @@ fn settings_that_make_no_sense_are_refused() {
         ("--trials 0", "at least one trial"),
         ("--failure-rate 2", "between 0 and 1"),
         ("--trials 1 --confidence 100", "below 100%"),
-        ("--trials 1 --shard 3/2", "a shard's index"),
+        ("--trials 1 --shard 3/2", "a shard is I/N"),
         ("--trials 1 --shares rare=1", "no kind of use `rare`"),
         ("--trials 1 --shares typical=-1", "from 0 up"),
         ("--trials 1 --command ./absent", "absent"),

@@ -175,3 +175,19 @@ fn git_variables_and_links_in_fixtures_do_not_lead_to_the_users_files() {
         .exits(0);
     assert_eq!(project.read("real"), "precious\n");
 }
+
+#[test]
+fn a_replay_of_a_fast_process_can_be_interrupted() {
+    let program = r#"read -r line; echo "$line"; kill -INT $PPID; exec cat"#;
+    let project = Project::new(program, "system: { process: ./program }\nops: { a: {} }");
+    project.write("long.json", r#"{"steps": [{"op": "a", "times": 100000}]}"#);
+    project.run("replay model.yaml long.json").exits(130);
+}
+
+#[test]
+#[ignore = "needs GNU env"]
+fn a_parent_that_ignores_the_ends_of_children_causes_no_time_out() {
+    let binary = env!("CARGO_BIN_EXE_statewise");
+    let script = format!("env --ignore-signal=CHLD '{binary}' test model.yaml --steps 3");
+    Project::new("true", ONE_OP).shell(&script).exits(0);
+}

@@ -1,13 +1,11 @@
 //! `statewise reliability`: trials that are drawn from a usage profile.
 
-mod arguments;
 mod fit;
 mod monitor;
 
-pub use arguments::Reliability;
-
 use super::test::refuse_idle_pass;
 use super::{complain_if_broken, jobs_for, load};
+use crate::arguments::Reliability;
 use crate::compare::{Comparing, Lineup};
 use crate::file::{ModelFile, WrittenProfile};
 use crate::shards::Label;

@@ -3,7 +3,7 @@
 use super::cell::{Json, as_json, results};
 use super::link::{Failure, Link, ends_connection};
 use crate::database::table::Cell;
-use crate::database::{MOST_ROWS, ONLY_READING, QueryError, within_row_limit};
+use crate::database::{MOST_ROWS, ONLY_READING, QueryError, distinct, within_row_limit};
 use postgres::Client;
 use postgres::error::SqlState;
 use postgres::types::Type;
@@ -17,6 +17,9 @@ pub fn run(link: &mut Link, sql: &str) -> Result<Value, QueryError> {
     let rows = link.with(|client, _| select(client, sql)).map_err(classify)?;
     let rows = rows.ok_or_else(|| QueryError::Refused(ONLY_READING.into()))?;
     within_row_limit(rows.len()).map_err(QueryError::Refused)?;
+    if let Some(Value::Map(fields)) = rows.first() {
+        distinct(fields.iter().map(|(name, _)| name.as_str()))?;
+    }
     Ok(Value::List(rows))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Failure, describe, limit_time};
 use crate::database::table::Cell;
-use crate::database::{ONLY_READING, QueryError, within_row_limit};
+use crate::database::{ONLY_READING, QueryError, distinct, within_row_limit};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, ErrorCode};
 use statewise_engine::Value;
@@ -44,6 +44,7 @@ pub fn run(connection: &mut Connection, sql: &str) -> Result<Value, QueryError> 
         return Err(QueryError::Refused(ONLY_READING.into()));
     }
     let names: Vec<_> = statement.column_names().map(String::from).collect();
+    distinct(names.iter().map(String::as_str))?;
     let (mut rows, mut objects) = (statement.query([])?, Vec::new());
     while let Some(row) = rows.next()? {
         let values = (0..names.len()).map(|index| row.get_ref_unwrap(index).value());

@@ -205,6 +205,8 @@ fn a_query_gives_what_json_holds() {
         assert!(matches!(program.query(sql), Err(QueryError::Missing(_))), "{sql}");
     }
     assert!(matches!(program.query("SELEC 1"), Err(QueryError::Refused(_))));
+    let twice = program.query("SELECT 1 AS id, 2 AS id");
+    assert!(matches!(twice, Err(QueryError::Refused(why)) if why.contains("named `id`")));
 }
 
 #[test]

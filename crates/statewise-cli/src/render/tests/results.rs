@@ -143,7 +143,7 @@ pub fn trials(kind: &str, lengths: &[u64], terms: &str) -> Value {
         r#"{{"reliability": {{"version": 1, "profile": "0", "seed": 1, "confidence": 0.95,
             "failure_rate": null, "planned_trials": {trials}, "life_test": {failures}, "stress": null,
             "shard_count": 1, "shards": [1], "lacks_shards": false, "ending": "complete",
-            "stray_failures": 0, "history": [{history}],
+            "other_shares": null, "stray_failures": 0, "history": [{history}],
             "kinds": [{{"name": {kind}, "share": 1, "trials": {trials}, "failures": {failures},
                 "dead_ends": 0, "endless": 0, "narrowed": 1, "steps": {trials}0, "bernoulli": "plausible"}}],
             "groups": [{{"check": "output", "op": "pop", "design_state": null, "confirmed": true,

@@ -1,6 +1,7 @@
 //! The command line of `statewise reliability`.
 
-use crate::arguments::{LEAST_SHRINK_TIME, Target, seed_or_new, time};
+use super::Target;
+use super::budget::{LEAST_SHRINK_TIME, seed_or_new, time};
 use clap::Args;
 use statewise_engine::Shard;
 use statewise_reliability::{Settings, proportion};
