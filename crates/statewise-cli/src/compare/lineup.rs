@@ -8,6 +8,9 @@ use statewise_model::{Located, Model, NOWHERE, Op};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// On average. An upgrade that comes at once has no data to lose.
+const STEPS_BEFORE_UPGRADE: f64 = 8.0;
+
 pub struct Lineup {
     /// With an operation for each law, and one for the upgrade.
     pub model: Arc<Model>,
@@ -31,7 +34,12 @@ impl Lineup {
             while model.ops.iter().any(|op| op.name.value == name) {
                 name += " version";
             }
-            Arc::make_mut(&mut model).ops.push(Op::new(Located { value: name, place: NOWHERE }));
+            let mut upgrade = Op::new(Located { value: name, place: NOWHERE });
+            let others: f64 = model.ops.iter().map(|op| op.weight).sum();
+            if others > 0.0 {
+                upgrade.weight = others / STEPS_BEFORE_UPGRADE;
+            }
+            Arc::make_mut(&mut model).ops.push(upgrade);
             program.ops.push(Sending { via: Some(Via::Upgrade), ..Sending::default() });
         }
         let version = |text: &String| {

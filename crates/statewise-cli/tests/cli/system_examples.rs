@@ -51,7 +51,7 @@ fn queue(corrected: &str) -> Run {
 #[test]
 #[ignore = "needs node"]
 fn the_queue_reorders_its_items_when_it_grows() {
-    queue("0").fails("output", "push(0) push(1) push(0) shift push(0) push(0) push(0) shift");
+    queue("0").fails("output", "push(0) push(1) shift push(0) push(0) push(0) push(0) shift");
 }
 
 #[test]
