@@ -152,7 +152,8 @@ pub fn trials(kind: &str, lengths: &[u64], terms: &str) -> Value {
     );
     let reliability = Reliability::from_json(&Value::from_json(&counts).unwrap()).unwrap();
     let result = run(Ending::Steps, vec![failure(vec![step("pop", 1u64)])]);
-    RunResult { more: reliability.json_fields(), ..result }.to_json()
+    let more = statewise_reliability::Run { reliability, outcome: result.outcome.clone() }.json_fields();
+    RunResult { more, ..result }.to_json()
 }
 
 /// One result of each sort, with `text` wherever text can be.
