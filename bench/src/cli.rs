@@ -1,9 +1,9 @@
 //! The command line.
 
-use crate::{run::BUDGET, subjects::Group, testers::Tester, worker::Task};
+use crate::{enumeration, run::BUDGET, subjects::Group, testers::Tester, worker::Task};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-/// Measures statewise against its peers. Without a command, measures everything.
+/// Measures statewise against its peers. Without a command, runs the first four.
 #[derive(Parser)]
 pub struct Cli {
     #[command(subcommand)]
@@ -22,6 +22,14 @@ pub enum Job {
     BuildTime,
     /// Peak memory of statewise after 100M steps with a growing measure
     Memory,
+    /// Steps to the first failure of random testing, ART, SARTE and the default search
+    Strategies,
+    /// ART against random testing, on a square failure region
+    Block,
+    /// Time and memory of enumeration, against stateright
+    Enumeration,
+    /// One run of `enumeration`
+    Enumerator(enumeration::Task),
     /// One run, with the tester's own output
     Worker(Task),
 }

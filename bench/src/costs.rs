@@ -38,7 +38,7 @@ fn steps_a_second(tester: Tester) -> Result<f64> {
 
 fn run_correct_subject(tester: Tester, budget: u64) -> Result<Run> {
     let subject = CORRECT.name.to_owned();
-    let run = Task { subject, tester, seed: 0, budget }.in_new_process()?;
+    let run = Task { subject, tester, seed: 0, budget, setting: None }.in_new_process()?;
     if run.steps < budget {
         return Err(
             format!("{} stopped after {} of {budget} steps", name_of(tester), run.steps).into()

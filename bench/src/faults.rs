@@ -41,7 +41,7 @@ fn sample(fault: &str, tester: Tester, options: &Options) -> Result<Sample> {
 }
 
 fn run(fault: &str, tester: Tester, seed: u64, options: &Options) -> Result<Run> {
-    let task = |budget| Task { subject: fault.to_owned(), tester, seed, budget };
+    let task = |budget| Task { subject: fault.to_owned(), tester, seed, budget, setting: None };
     if !tester.is_peer() {
         return task(options.steps).in_new_process();
     }

@@ -1,7 +1,7 @@
 //! Measures statewise against proptest-state-machine, hegeltest and chaos_theory.
 //!
 //! ```text
-//! cargo run --release --manifest-path bench/Cargo.toml                # everything
+//! cargo run --release --manifest-path bench/Cargo.toml                # against these peers
 //! cargo run --release --manifest-path bench/Cargo.toml -- faults --group real
 //! ```
 //!
@@ -11,14 +11,17 @@
 //! `--rerun-peers` after changing a subject or an adapter. The tables are Markdown on standard
 //! output. CPU time and memory come from `/proc`, so the benchmark needs Linux.
 
+mod block;
 mod cache;
 mod cli;
 mod costs;
 mod domain;
+mod enumeration;
 mod faults;
 mod meter;
 mod report;
 mod run;
+mod strategies;
 mod subject;
 mod subjects;
 mod testers;
@@ -40,6 +43,10 @@ fn main() -> Result<()> {
         Some(Job::Speed) => costs::speed(&options),
         Some(Job::BuildTime) => costs::build_time(),
         Some(Job::Memory) => costs::memory(),
+        Some(Job::Strategies) => strategies::compare(&options),
+        Some(Job::Block) => block::compare(),
+        Some(Job::Enumeration) => enumeration::compare(),
+        Some(Job::Enumerator(task)) => task.perform(),
         Some(Job::Worker(task)) => task.perform(),
         None => {
             faults::compare(&options)?;

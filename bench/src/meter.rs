@@ -27,6 +27,10 @@ pub fn limit_search(steps: u64) {
     LIMIT.store(steps, Relaxed);
 }
 
+pub fn forbid_shrinking() {
+    SHRINKING_ALLOWANCE.store(0, Relaxed);
+}
+
 pub fn limit_shrinking() {
     SHRINKING_ALLOWANCE.store(SHRINKING_STEPS, Relaxed);
     thread::spawn(|| {

@@ -47,6 +47,12 @@ impl<S: Subject> Default for Machine<S> {
     }
 }
 
+impl<S: Subject<Real: Clone>> Clone for Machine<S> {
+    fn clone(&self) -> Self {
+        Self { model: self.model.clone(), real: self.real.clone(), length: self.length }
+    }
+}
+
 impl<S: Subject> Machine<S> {
     #[inline]
     pub fn apply(&mut self, step: S::Step) {
@@ -81,6 +87,7 @@ pub struct Entry {
 ///     "stack";
 ///     model: Vec<u8>;
 ///     real: Stack = Stack::new();
+///     restore by clone;
 ///
 ///     op push(value: u8 in (0..8)) { model.push(value) } == { real.push(value) }
 ///     op get(index: usize below (model.len())) when (!model.is_empty())
@@ -94,12 +101,14 @@ pub struct Entry {
 ///
 /// The left block of an operation runs on the model, and the right one must then give the same
 /// result. Guards and `below` read only the model, because proptest-state-machine plans a whole
-/// sequence before it runs any of it. A guard must rule out `below (0)`.
+/// sequence before it runs any of it. A guard must rule out `below (0)`. Only a setting of
+/// `strategies` makes use of `restore by clone`, which is optional.
 macro_rules! subject {
     (
         $name:literal;
         $model:ident: $Model:ty;
         $real:ident: $Real:ty = $new_real:expr;
+        $(restore by $clone:ident;)?
         $(
             op $op:ident($($arg:ident: $type:ident $(in ($range:expr))? $(below ($length:expr))?),*)
             $(when ($guard:expr))? $expected:block == $actual:block
@@ -208,7 +217,7 @@ macro_rules! subject {
 
                 fn run_statewise(task: &$crate::worker::Task) -> Option<u64> {
                     $crate::testers::statewise::run! {
-                        task, $model, $real,
+                        task, $model, $real, [$($clone)?]
                         {$(
                             $op($($arg: $type $(in ($range))? $(below ($length))?),*)
                             $(when ($guard))?;

@@ -3,7 +3,7 @@
 mod figures;
 pub mod table;
 
-pub use figures::{FaultResults, Sample};
+pub use figures::{FaultResults, Sample, geometric_mean};
 
 use crate::meter::{SHRINKING_CPU_MILLISECONDS, SHRINKING_STEPS};
 use crate::testers::{
@@ -12,7 +12,7 @@ use crate::testers::{
 };
 use crate::{cli::name_of, run::BUDGET, subjects::Group};
 use clap::ValueEnum;
-use figures::{fewest_search_steps, geometric_mean};
+use figures::fewest_search_steps;
 use table::{count, or_dash, ratio, share};
 
 pub fn print(results: &[FaultResults]) {

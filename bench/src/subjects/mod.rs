@@ -3,6 +3,7 @@
 mod counter;
 mod extra;
 mod held_out;
+mod microwave;
 mod planted;
 mod real;
 mod recency_list;
@@ -11,6 +12,9 @@ use crate::{Result, subject::Entry};
 
 /// A subject without a fault, for measuring the testers themselves.
 pub const CORRECT: &Entry = &counter::ENTRY;
+
+/// Only the comparison of strategies uses these.
+pub const MICROWAVE: &[Entry] = microwave::FAULTS;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Group {
@@ -35,7 +39,7 @@ pub fn faults() -> impl Iterator<Item = (Group, &'static Entry)> {
 }
 
 pub fn named(name: &str) -> Result<&'static Entry> {
-    let mut all = faults().map(|(_, fault)| fault).chain([CORRECT]);
+    let mut all = faults().map(|(_, fault)| fault).chain(MICROWAVE).chain([CORRECT]);
     all.find(|subject| subject.name == name)
         .ok_or_else(|| format!("no subject is named {name}").into())
 }

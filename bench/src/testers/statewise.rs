@@ -1,30 +1,47 @@
 //! statewise, through `#[statewise::machine]` as a user would write it.
 
+use crate::worker::Task;
+use statewise::{Check, Machine};
+
+/// Returns the shrunk length, if there is a failure.
+pub fn test<M: Machine + 'static>(task: &Task) -> Option<u64> {
+    let outcome = Check::<M>::new().seed(task.seed).steps(task.budget).run();
+    outcome.failure().map(|failure| failure.steps().len() as u64)
+}
+
 /// The body of `Subject::run_statewise`.
 macro_rules! run {
-    ($task:ident, $model:ident, $real:ident, $operations:tt $measures:tt) => {
-        if $task.tester == $crate::testers::Tester::Statewise {
-            $crate::testers::statewise::check!($task, $model, $real, $operations $measures)
+    ($task:ident, $model:ident, $real:ident, [$($clone:ident)?] $operations:tt $measures:tt) => {{
+        use $crate::testers::{Tester, statewise::{machine, test}};
+
+        if let Some(setting) = $task.setting {
+            machine!($model, $real, [$($clone: Clone)?] $operations $measures);
+            $crate::strategies::erased::test::<Test>(setting, $task.seed, $task.budget)
+        } else if $task.tester == Tester::Statewise {
+            machine!($model, $real, [] $operations $measures);
+            test::<Test>($task)
         } else {
-            $crate::testers::statewise::check!($task, $model, $real, $operations {})
+            machine!($model, $real, [] $operations {});
+            test::<Test>($task)
         }
-    };
+    }};
 }
 pub(crate) use run;
 
-macro_rules! check {
+/// Declares the machine `Test`.
+macro_rules! machine {
     (
-        $task:ident, $model:ident, $real:ident,
+        $model:ident, $real:ident, [$($clone:ident: $Clone:ident)?]
         {$(
             $op:ident($($arg:ident: $type:ident $(in ($range:expr))? $(below ($length:expr))?),*)
             $(when ($guard:expr))?;
         )+}
         { $($measure:ident: $Measure:ty $reading:block)* }
-    ) => {{
-        #[derive(Default)]
+    ) => {
+        #[derive(Default $(, $Clone)?)]
         struct Test($crate::subject::Machine<Declared>);
 
-        #[::statewise::machine]
+        #[::statewise::machine($($clone)?)]
         impl Test {
             $(
                 #[op $((when = { let $model = &self.0.model; $guard }))?]
@@ -53,9 +70,6 @@ macro_rules! check {
                 }
             )*
         }
-
-        let outcome = ::statewise::Check::<Test>::new().seed($task.seed).steps($task.budget).run();
-        outcome.failure().map(|failure| failure.steps().len() as u64)
-    }};
+    };
 }
-pub(crate) use check;
+pub(crate) use machine;

@@ -35,7 +35,7 @@ pub use breach::Breach;
 pub use coverage::{Counts, Coverage, Move};
 pub use domain::{Domain, variant};
 pub use explore::{Explorer, Extent, MOST_DRAWN, Reachable, Watcher};
-pub use hash::hash_of;
+pub use hash::{fingerprint_of, hash_of};
 pub use host::{Host, Progress};
 pub use job::{Settings, test};
 pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};

@@ -46,7 +46,8 @@ pub struct Runner<S: System> {
 /// A state that can be restored.
 pub(crate) struct Saved<S: System> {
     snapshot: S::Snapshot,
-    origins: Origins,
+    /// Only while they are traced, as copying them would cost more than a cheap step.
+    origins: Option<Box<Origins>>,
 }
 
 /// A sequence that has just failed.
@@ -273,7 +274,8 @@ impl<S: System> Runner<S> {
     #[inline]
     pub(crate) fn offer(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
         // After a replay, things may have other values.
-        if args.iter().any(|arg| arg.choice().is_some()) {
+        let is_a_clone = self.restored && !S::DEAR_STEPS;
+        if !is_a_clone && args.iter().any(|arg| arg.choice().is_some()) {
             return Ok(self.fit(op, args, Fit::Strict, drop)?.is_ok());
         }
         self.trail.args.extend_from_slice(args);
@@ -294,14 +296,18 @@ impl<S: System> Runner<S> {
         Ok(fitted)
     }
 
+    fn traced_origins(&self) -> Option<Box<Origins>> {
+        self.origins.active.then(|| Box::new(self.origins.clone()))
+    }
+
     pub(crate) fn save(&mut self) -> Option<Saved<S>> {
         let snapshot = self.trusts_snapshots.then(|| self.system.save())??;
-        Some(Saved { snapshot, origins: self.origins.clone() })
+        Some(Saved { snapshot, origins: self.traced_origins() })
     }
 
     pub(crate) fn save_start(&mut self) -> Result<Option<Saved<S>>, Stop> {
         let snapshot = if self.trusts_snapshots { self.system.save_start()? } else { None };
-        Ok(snapshot.map(|snapshot| Saved { snapshot, origins: self.origins.clone() }))
+        Ok(snapshot.map(|snapshot| Saved { snapshot, origins: self.traced_origins() }))
     }
 
     /// Returns to the saved state that `witness` leads to.
@@ -324,7 +330,10 @@ impl<S: System> Runner<S> {
     }
 
     fn load(&mut self, saved: &Saved<S>) -> Result<(), Stop> {
-        self.origins.clone_from(&saved.origins);
+        match &saved.origins {
+            Some(origins) => self.origins.clone_from(origins),
+            None => self.origins.active = false,
+        }
         self.records = self.origins.active || self.watches_every_step;
         self.restored = true;
         self.system.restore(&saved.snapshot)

@@ -87,11 +87,16 @@ impl Trail {
     }
 
     pub(crate) fn clear(&mut self) {
+        self.start_after(&Path::default());
+    }
+
+    #[inline]
+    fn start_after(&mut self, before: &Path) {
         self.steps.clear();
         self.args.clear();
         self.last = (0, 0, 0);
         self.len = 0;
-        self.before = Path::default();
+        self.before.share(before);
     }
 
     pub(crate) fn push(&mut self, (op, args): (usize, &[Value])) {
@@ -101,13 +106,15 @@ impl Trail {
 
     /// Becomes `path`. Unless it is to be `whole`, that takes no time for all but the last step.
     pub(crate) fn set(&mut self, path: &Path, whole: bool) {
-        self.clear();
         match path.split_last() {
             Some((before, (op, args))) if !whole => {
-                self.before = before.clone();
+                self.start_after(before);
                 self.push((*op, args));
             }
-            _ => path.steps().into_iter().for_each(|(op, args)| self.push((*op, args))),
+            _ => {
+                self.clear();
+                path.steps().into_iter().for_each(|(op, args)| self.push((*op, args)));
+            }
         }
     }
 

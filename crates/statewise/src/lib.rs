@@ -56,5 +56,5 @@ pub mod __private {
     };
     pub use crate::report::short_name;
     pub use crate::results::{ByLabel, ByNumber, Constructed, Holds, Label, Returned, start};
-    pub use statewise_engine::hash_of;
+    pub use statewise_engine::{fingerprint_of, hash_of};
 }

@@ -30,6 +30,7 @@ subject! {
     "bank";
     model: Vec<u64>;
     real: Vec<u64> = Vec::new();
+    restore by clone;
 
     op open() when (model.len() < MOST_ACCOUNTS) { model.push(0) } == { real.push(0) }
     op deposit(account: usize below (model.len()), amount: u16) when (!model.is_empty())

@@ -3,7 +3,7 @@
 use crate::subject::subject;
 use std::collections::BTreeMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Store {
     rows: BTreeMap<u16, u8>,
     cache: BTreeMap<u16, u8>,
@@ -29,6 +29,7 @@ subject! {
     "kv";
     model: BTreeMap<u16, u8>;
     real: Store = Store::default();
+    restore by clone;
 
     op put(key: u16, value: u8) { model.insert(key, value); } == { real.put(key, value) }
     op delete(key: u16) { model.remove(&key); } == { real.delete(key) }

@@ -4,6 +4,7 @@ use crate::subject::subject;
 
 const COMBINATION: [u8; 12] = [3, 1, 4, 1, 5, 7, 2, 6, 5, 3, 0, 6];
 
+#[derive(Clone)]
 struct Lock {
     position: usize,
 }
@@ -21,6 +22,7 @@ subject! {
     "lock";
     model: ();
     real: Lock = Lock { position: 0 };
+    restore by clone;
 
     op input(digit: u8 in (0..8)) { false } == { real.input(digit) }
 

@@ -3,7 +3,7 @@
 use crate::subject::subject;
 use crate::subjects::recency_list::{CAPACITY, RecencyList};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cache {
     entries: RecencyList,
     /// New keys inserted since the last hit, if that hit was on the oldest key of a full cache.
@@ -33,6 +33,7 @@ subject! {
     "lru";
     model: RecencyList;
     real: Cache = Cache::default();
+    restore by clone;
 
     op insert(key: u8, value: u8) { model.insert(key, value) } == { real.insert(key, value) }
     op get(key: u8) { model.get(key) } == { real.get(key) }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 const CAPACITY: usize = 64;
 
+#[derive(Clone)]
 struct Ring {
     slots: [u8; CAPACITY],
     head: usize,
@@ -34,6 +35,7 @@ subject! {
     "ring";
     model: VecDeque<u8>;
     real: Ring = Ring { slots: [0; CAPACITY], head: 0, len: 0 };
+    restore by clone;
 
     op push(value: u8) {
         if model.len() == CAPACITY {

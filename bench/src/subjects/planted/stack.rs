@@ -15,6 +15,7 @@ subject! {
     "stack";
     model: Vec<u8>;
     real: Vec<u8> = Vec::new();
+    restore by clone;
 
     op push(value: u8)
         { push_if(model.len() < BOUND, model, value) }

@@ -8,6 +8,7 @@ subject! {
     "hashlink";
     model: RecencyList;
     real: LruCache<u8, u8> = LruCache::new(CAPACITY);
+    restore by clone;
 
     op insert(key: u8, value: u8) {
         let old = model.peek(key);

@@ -8,6 +8,7 @@ subject! {
     "im-range";
     model: BTreeMap<u16, u8>;
     real: OrdMap<u16, u8> = OrdMap::new();
+    restore by clone;
 
     op insert(key: u16, value: u8) { model.insert(key, value) } == { real.insert(key, value) }
     op remove(key: u16) { model.remove(&key) } == { real.remove(&key) }

@@ -14,6 +14,7 @@ subject! {
     "im-rc";
     model: WithClone<VecDeque<u64>>;
     real: WithClone<Vector<u64>> = WithClone::default();
+    restore by clone;
 
     op push_back(value: u64) { model.items.push_back(value) } == { real.items.push_back(value) }
     op push_front(value: u64) { model.items.push_front(value) } == { real.items.push_front(value) }

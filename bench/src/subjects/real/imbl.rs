@@ -2,6 +2,8 @@
 //!
 //! `push_front` itself panics after `prepend(4097)`, three of `prepend(1)` and 129 of itself. A
 //! concatenation at the front panics much sooner, and that is what the testers find.
+//!
+//! It is not restored by clone, because the model grows to megabytes.
 
 use crate::subject::subject;
 use imbl::Vector;

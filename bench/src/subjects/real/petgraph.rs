@@ -27,7 +27,7 @@ impl Lists {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Graph {
     graph: StableGraph<u8, ()>,
     nodes: Vec<NodeIndex>,
@@ -48,6 +48,7 @@ subject! {
     "petgraph";
     model: Lists;
     real: Graph = Graph::default();
+    restore by clone;
 
     op add_node(weight: u8)
         { model.weights.push(weight) } == { real.nodes.push(real.graph.add_node(weight)) }

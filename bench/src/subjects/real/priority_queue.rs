@@ -15,6 +15,7 @@ subject! {
     "priority-queue";
     model: BTreeMap<u8, Rank>;
     real: PriorityQueue<u8, Rank> = PriorityQueue::new();
+    restore by clone;
 
     op push(item: u8, priority: u8)
         { model.insert(item, (priority, item)) } == { real.push(item, (priority, item)) }

@@ -24,6 +24,7 @@ subject! {
     "rangemap";
     model: BTreeMap<u16, u8>;
     real: RangeMap<u16, u8> = RangeMap::new();
+    restore by clone;
 
     op insert(a: u8, b: u8, value: u8)
         { model.extend(span(a, b).map(|point| (point, value))) }

@@ -13,6 +13,7 @@ subject! {
     "roaring";
     model: BTreeSet<u32>;
     real: RoaringBitmap = RoaringBitmap::new();
+    restore by clone;
 
     op insert(value: u32) { model.insert(value) } == { real.insert(value) }
     op remove(value: u32) { model.remove(&value) } == { real.remove(value) }

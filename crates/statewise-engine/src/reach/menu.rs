@@ -112,12 +112,14 @@ fn complete<S: System>(
     seed: Option<u64>,
     rows: &mut Vec<Arc<Input>>,
 ) -> Result<bool, Stop> {
-    let (signature, pending) = (runner.signature.clone(), runner.trail.pending());
-    let Some(parameter) = signature.operations[op].parameters.get(pending.len()) else {
+    let pending = runner.trail.pending();
+    let index = pending.len();
+    if index == runner.signature.operations[op].parameters.len() {
         rows.push(Arc::new((op, pending.to_vec())));
         return Ok(rows.len() <= MOST_INPUTS);
-    };
+    }
     let domain = runner.domain(op)?;
+    let parameter = &runner.signature.operations[op].parameters[index];
     let range = if let Domain::Things(count) = domain {
         &Domain::Int(0, count as i128 - 1)
     } else {

@@ -1,17 +1,17 @@
 //! R_k, breadth first: every state that short sequences reach, each with its shortest witness.
 
 mod menu;
+mod numbers;
 mod path;
 
 pub(crate) use menu::Menu;
 pub(crate) use path::{Input, Path};
 
-use crate::hash::Prehashed;
 use crate::runner::Saved;
 use crate::search::{Go, Walk};
 use crate::{Signature, Stop, System, grouped};
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use numbers::Numbers;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Bounds the memory, at about 100 bytes a state.
@@ -42,7 +42,7 @@ pub(crate) struct Reach<S: System> {
     identity: Identity,
     /// The most steps in a sequence.
     limit: Option<usize>,
-    numbers: HashMap<u64, u32, Prehashed>,
+    numbers: Numbers,
     /// The witness of each state, in the order of their lengths.
     paths: Vec<Path>,
     /// How many states lie within each depth, for the depths that are complete.
@@ -75,7 +75,7 @@ impl<S: System> Reach<S> {
             menu: Menu::new(ops, seed),
             identity,
             limit,
-            numbers: HashMap::default(),
+            numbers: Numbers::new(),
             paths: Vec::new(),
             levels: Vec::new(),
             waiting: VecDeque::new(),
@@ -201,7 +201,7 @@ impl<S: System> Reach<S> {
     ) -> Go<Option<Tried>> {
         if self.paths.is_empty() {
             walk.follow(&Path::default(), None)?;
-            let (to, is_new) = self.discover(walk, Path::default)?;
+            let (to, is_new) = self.discover(walk, |_| Path::default())?;
             (self.levels, self.is_there) = (vec![1], true);
             return Ok(Some(Tried { from: None, to, is_new }));
         }
@@ -210,8 +210,7 @@ impl<S: System> Reach<S> {
         self.is_there = false;
         self.inputs_tried += 1;
         apply(walk, input.0)?;
-        let before = self.paths[from].clone();
-        let (to, is_new) = self.discover(walk, || before.then(input.clone()))?;
+        let (to, is_new) = self.discover(walk, |paths| paths[from].then(input.clone()))?;
         // A step that changes nothing saves the way back, where that would be a replay.
         self.is_there =
             to == Some(from) && self.identity != Identity::Observed && self.waiting[0].is_none();
@@ -273,7 +272,7 @@ impl<S: System> Reach<S> {
     fn discover(
         &mut self,
         walk: &mut Walk<S>,
-        path: impl FnOnce() -> Path,
+        path: impl FnOnce(&[Path]) -> Path,
     ) -> Result<(Option<usize>, bool), Stop> {
         let runner = &mut *walk.runner;
         let key = match self.identity {
@@ -285,18 +284,20 @@ impl<S: System> Reach<S> {
             }
         };
         let (number, is_full) = (self.paths.len(), self.paths.len() == MOST_STATES);
-        match key.map(|key| self.numbers.entry(key)) {
-            Some(Entry::Occupied(known)) => return Ok((Some(*known.get() as usize), false)),
+        if let Some(known) = key.and_then(|key| self.numbers.get(key)) {
+            return Ok((Some(known as usize), false));
+        }
+        match key {
             _ if is_full => {
                 self.overflowed = true;
                 self.gap.get_or_insert(self.levels.len());
                 return Ok((None, false));
             }
-            Some(Entry::Vacant(free)) => drop(free.insert(number as u32)),
+            Some(key) => self.numbers.insert(key, number as u32),
             None if self.identity == Identity::InView => self.gap = Some(0),
             None => {}
         }
-        self.paths.push(path());
+        self.paths.push(path(&self.paths));
         let will_run = self.limit.is_none_or(|limit| self.levels.len() < limit);
         self.waiting.push_back(if will_run && !runner.awaits_init() {
             runner.save()

@@ -21,6 +21,14 @@ impl Path {
         Path(Some(Arc::new(Link { before: self.clone(), input })))
     }
 
+    /// Becomes `other`. Counting references takes atomic operations, so it looks first.
+    #[inline]
+    pub(crate) fn share(&mut self, other: &Path) {
+        if self.0.as_ref().map(Arc::as_ptr) != other.0.as_ref().map(Arc::as_ptr) {
+            *self = other.clone();
+        }
+    }
+
     /// All but its last step, and that step.
     pub(crate) fn split_last(&self) -> Option<(&Path, &Input)> {
         self.0.as_deref().map(|link| (&link.before, &*link.input))

@@ -291,7 +291,7 @@ impl Machine<'_> {
         );
         let fingerprint = self.with(Role::Fingerprint).map(|method| {
             let name = &method.name;
-            let hash = quote_spanned!(method.output.span()=> ::statewise::__private::hash_of(&self.#name()));
+            let hash = quote_spanned!(method.output.span()=> ::statewise::__private::fingerprint_of(&self.#name()));
             method.conditional(quote!(fn fingerprint(&self) -> ::core::option::Option<u64> { ::core::option::Option::Some(#hash) }))
         });
         quote! {
