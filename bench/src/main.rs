@@ -1,7 +1,7 @@
 //! Measures statewise against proptest-state-machine, hegeltest and chaos_theory.
 //!
 //! ```text
-//! cargo run --release --manifest-path bench/Cargo.toml                # everything
+//! cargo run --release --manifest-path bench/Cargo.toml                # against these peers
 //! cargo run --release --manifest-path bench/Cargo.toml -- faults --group real
 //! ```
 //!
@@ -11,15 +11,18 @@
 //! `--rerun-peers` after changing a subject or an adapter. The tables are Markdown on standard
 //! output. CPU time and memory come from `/proc`, so the benchmark needs Linux.
 
+mod block;
 mod cache;
 mod cli;
 mod costs;
 mod domain;
+mod enumeration;
 mod faults;
 mod meter;
 mod reliability;
 mod report;
 mod run;
+mod strategies;
 mod subject;
 mod subjects;
 mod testers;
@@ -42,6 +45,10 @@ fn main() -> Result<()> {
         Some(Job::BuildTime) => costs::build_time(),
         Some(Job::Memory) => costs::memory(),
         Some(Job::Reliability) => reliability::trials(),
+        Some(Job::Strategies) => strategies::compare(&options),
+        Some(Job::Block) => block::compare(),
+        Some(Job::Enumeration) => enumeration::compare(),
+        Some(Job::Enumerator(task)) => task.perform(),
         Some(Job::Worker(task)) => task.perform(),
         None => {
             // First, since it reads the peak memory of this process.

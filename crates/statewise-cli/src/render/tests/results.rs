@@ -152,7 +152,8 @@ pub fn trials(kind: &str, lengths: &[u64], terms: &str) -> Value {
     );
     let reliability = Reliability::from_json(&Value::from_json(&counts).unwrap()).unwrap();
     let result = run(Ending::Steps, vec![failure(vec![step("pop", 1u64)])]);
-    let more = statewise_reliability::Run { reliability, outcome: result.outcome.clone() }.json_fields();
+    let more =
+        statewise_reliability::Run { reliability, outcome: result.outcome.clone() }.json_fields();
     RunResult { more, ..result }.to_json()
 }
 
