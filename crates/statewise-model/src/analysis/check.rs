@@ -4,8 +4,9 @@ use super::simulate::Event;
 use super::{Bound, Input, MOST_STATES, structure};
 use crate::script::Problem;
 use crate::{Model, ModelError, Oracle, ROOT, StateKind};
+use foldhash::{HashMap, HashSet};
 use statewise_engine::Step;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 

@@ -1,7 +1,8 @@
 //! The states that an analysis has reached, each with its witness, and those still to be expanded.
 
 use super::Input;
-use std::collections::{HashMap, VecDeque};
+use foldhash::HashMap;
+use std::collections::VecDeque;
 
 /// Up to this many states the search is breadth first, so that small models get the shortest witnesses.
 const BREADTH_FIRST: usize = 4096;
@@ -44,7 +45,7 @@ impl<S> Frontier<S> {
     pub(super) fn new(most: usize) -> Self {
         Frontier {
             nodes: Vec::new(),
-            by_key: HashMap::new(),
+            by_key: HashMap::default(),
             broad: VecDeque::new(),
             deep: VecDeque::new(),
             records: Vec::new(),

@@ -123,8 +123,11 @@ impl Oracle {
                     (Vec::new(), true)
                 });
                 bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
-                for input in rows.into_iter().map(|args| (op, args)) {
-                    self.restore(&state);
+                for (row, input) in rows.into_iter().map(|args| (op, args)).enumerate() {
+                    // Listing the inputs only reads the state.
+                    if row > 0 {
+                        self.restore(&state);
+                    }
                     match self.simulate_choice(op, &input.1).and_then(|chosen| {
                         match self.skips(op, &chosen) {
                             true => Ok(false),
