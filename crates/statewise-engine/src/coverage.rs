@@ -35,7 +35,8 @@ fn missed(counts: &Counts) -> Vec<&str> {
 }
 
 impl Coverage {
-    pub(crate) fn merge(&mut self, other: Coverage) {
+    /// Adds what `other` covered of the same design.
+    pub fn merge(&mut self, other: Coverage) {
         for (totals, counts) in [
             (&mut self.states, other.states),
             (&mut self.transitions, other.transitions),

@@ -3,6 +3,7 @@
 use super::process::LONGEST_NAP;
 use crate::terminal::interrupted;
 use std::cell::Cell;
+use std::io::ErrorKind::{BrokenPipe, ConnectionReset};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use ureq::unversioned::resolver::DefaultResolver;
@@ -69,7 +70,11 @@ impl<T: Transport> Transport for Watched<T> {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.0.transmit_output(amount, limited(timeout, Duration::MAX)?)
+        match self.0.transmit_output(amount, limited(timeout, Duration::MAX)?) {
+            // A server may answer, and close, before it has read the whole body.
+            Err(Error::Io(error)) if matches!(error.kind(), BrokenPipe | ConnectionReset) => Ok(()),
+            other => other,
+        }
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {

@@ -71,6 +71,12 @@ fn transmit(agent: &ureq::Agent, request: Request<()>, body: Option<&str>) -> An
     Ok((head.headers, output))
 }
 
+/// Such a response is valid, so it is not the server's fault.
+fn is_past_our_limits(error: &ureq::Error) -> bool {
+    matches!(error, ureq::Error::LargeResponseHeader(..))
+        || error.to_string().contains("too many headers")
+}
+
 /// Whether `url` is at `origin`. A server on this machine may call itself by any of its names.
 fn is_at(url: &Url, origin: &Origin) -> bool {
     let is_local = |host: &Host| ["localhost", "127.0.0.1", "[::1]"].contains(&&*host.to_string());
@@ -195,14 +201,15 @@ impl Client {
             Stop::Broken(format!("cannot send {} {}: {error}", call.method, call.target))
         };
         let request = request.body(()).map_err(|error| unsendable(&error))?;
+        let unusable = |cause: &dyn std::fmt::Display| {
+            Stop::Broken(format!("cannot use {} {}: {cause}", call.method, call.target))
+        };
         DEADLINE.set(deadline);
         Ok(match transmit(&self.agent, request, call.body.as_deref()) {
             Ok(answer) => Ok(answer),
             Err(_) if interrupted() => return Err(Stop::Interrupted),
-            Err(ureq::Error::Other(unreadable)) => {
-                let asked = format!("{} {}", call.method, call.target);
-                return Err(Stop::Broken(format!("cannot use {asked}: {unreadable}")));
-            }
+            Err(ureq::Error::Other(cause)) => return Err(unusable(&cause)),
+            Err(error) if is_past_our_limits(&error) => return Err(unusable(&error)),
             Err(ureq::Error::Timeout(_)) => Err(Trouble::Late),
             Err(error) => Err(Trouble::Failed(error.to_string().trim_start_matches("io: ").into())),
         })

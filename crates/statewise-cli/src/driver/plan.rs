@@ -68,6 +68,11 @@ impl Plan {
         Ok(Plan { names, values, dir: environment.dir.clone(), compiled })
     }
 
+    /// Takes the values of an `earlier` plan for the same programs.
+    pub fn with_values_of(self, earlier: &Plan) -> Plan {
+        Plan { values: earlier.values.clone(), ..self }
+    }
+
     /// Gives `port` or `database` its value.
     pub fn set(&mut self, name: &str, value: Value) {
         if let Some(index) = self.names.iter().position(|known| *known == name) {

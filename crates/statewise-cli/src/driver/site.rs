@@ -116,6 +116,13 @@ impl<'a> Site<'a> {
         })
     }
 
+    /// Has its templates filled in by a new `oracle` from now on.
+    pub fn adopt(&mut self, oracle: &mut Oracle) -> Result<(), ModelError> {
+        let all: Vec<_> = [self.versions.0].into_iter().chain(self.versions.1).collect();
+        self.plan = Plan::new(&all, oracle, &self.environment)?.with_values_of(&self.plan);
+        Ok(())
+    }
+
     /// The version that runs now.
     pub fn program(&self) -> &'a Program {
         self.versions.1.filter(|_| self.upgraded).unwrap_or(self.versions.0)

@@ -19,7 +19,10 @@ use std::sync::Arc;
 const LONGEST_READING: usize = 2000;
 
 pub struct ProgramSystem<'a> {
+    model: Arc<Model>,
     oracle: Oracle,
+    /// What the oracles before this one have covered.
+    covered: Option<Coverage>,
     site: Site<'a>,
     /// Which of its two sequences a law runs.
     pub sequence: usize,
@@ -52,7 +55,9 @@ impl<'a> ProgramSystem<'a> {
         let site = Site::new(versions, &mut oracle, storage)?;
         let began = (0, site.storage.state());
         Ok(ProgramSystem {
+            model: model.clone(),
             oracle,
+            covered: None,
             site,
             sequence: 0,
             applied: true,
@@ -227,7 +232,19 @@ impl<'a> ProgramSystem<'a> {
         Ok(())
     }
 
+    /// A closure among the model's `functions` can hold state, which only a new oracle is rid of.
+    fn renew_oracle(&mut self) -> Result<(), ModelError> {
+        let mut oracle = Oracle::new(self.model.clone(), self.site.storage.current.clone())?;
+        self.site.adopt(&mut oracle)?;
+        self.covered = self.coverage();
+        self.oracle = oracle;
+        Ok(())
+    }
+
     fn start(&mut self, tally: &mut Tally) -> Result<(), Stop> {
+        if self.site.shortcuts == Shortcuts::None && !self.model.functions.is_empty() {
+            self.renew_oracle().map_err(|error| self.oracle.broken(error))?;
+        }
         self.oracle.reset()?;
         self.last = None;
         self.site.reset(&self.oracle)?;
@@ -342,7 +359,9 @@ impl System for ProgramSystem<'_> {
     }
 
     fn coverage(&self) -> Option<Coverage> {
-        self.oracle.coverage()
+        let mut coverage = self.oracle.coverage()?;
+        self.covered.iter().for_each(|earlier| coverage.merge(earlier.clone()));
+        Some(coverage)
     }
 
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {

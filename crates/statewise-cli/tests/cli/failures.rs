@@ -240,3 +240,15 @@ fn scenarios_leave_the_search_its_budget_and_may_hold_any_text() {
     );
     assert_eq!(project.test(5).exits(0).json()["steps"], 10);
 }
+
+#[test]
+fn state_in_a_closure_of_the_model_is_no_false_alarm() {
+    let model = "
+functions: 'const next = (() => { let n = 0; return () => ++n })()'
+vars: { x: 0 }
+ops: { a: { when: x == 0, do: x = next() } }
+invariants: { first: x < 2 }
+";
+    let run = Project::new("true", model).run("test model.yaml --strategy random --steps 9 --json");
+    assert_eq!(run.exits(0).json()["steps"], 9);
+}

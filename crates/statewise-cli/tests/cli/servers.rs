@@ -231,3 +231,29 @@ fn what_a_server_does_as_it_starts_is_not_blamed_on_the_first_step() {
     with("test -f started", ", ready: { command: test -f started }").exits(0);
     with("true", ", ready: redis-cli ping").exits(2).says("ready: { command:");
 }
+
+/// It reads only the start of a request, and answers with as many headers as it is told.
+const HASTY: &str = r"
+import socket, sys
+listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))
+while True:
+    with listener.accept()[0] as client:
+        if client.recv(1000):
+            client.sendall(b'HTTP/1.1 413 No\r\n' + b'A: b\r\n' * int(sys.argv[2]) + b'Content-Length: 0\r\n\r\n')
+";
+
+#[test]
+#[ignore = "needs Python"]
+fn an_early_answer_and_a_long_head_are_not_held_against_the_server() {
+    let with = |headers: u32| {
+        let model = format!(
+            "system: {{ server: 'python3 ${{here}}/hasty.py ${{port}} {headers}' }}
+ops: {{ put: {{ request: PUT /, body: \"${{'x'.repeat(8e6)}}\", status: 413 }} }}"
+        );
+        let project = Project::new("", &model);
+        project.write("hasty.py", HASTY);
+        project.test(3)
+    };
+    with(1).exits(0);
+    with(150).exits(2).says("too many headers");
+}
