@@ -1,6 +1,6 @@
 //! The result of checking a model by itself.
 
-use crate::result::{VERSION, verdict_name};
+use crate::result::VERSION;
 use crate::saved::step_fields;
 use statewise_engine::{Step, Value, Verdict};
 
@@ -50,7 +50,7 @@ impl CheckResult {
     pub fn to_json(&self) -> Value {
         let mut fields = vec![
             ("version", VERSION.into()),
-            ("verdict", verdict_name(self.verdict()).into()),
+            ("verdict", self.verdict().name().into()),
             ("subject", (&self.subject).into()),
             ("steps", Value::Int(0)),
             ("model_states", self.states.into()),

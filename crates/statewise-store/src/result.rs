@@ -53,7 +53,7 @@ impl RunResult {
         };
         let mut fields = vec![
             ("version", VERSION.into()),
-            ("verdict", verdict_name(outcome.verdict()).into()),
+            ("verdict", outcome.verdict().name().into()),
             ("subject", (&self.subject).into()),
             ("seed", outcome.seed.into()),
             ("jobs", self.jobs.into()),
@@ -124,20 +124,12 @@ impl RunResult {
     pub fn error_json(error: &str) -> Value {
         Value::map([
             ("version", VERSION.into()),
-            ("verdict", verdict_name(Verdict::Inconclusive).into()),
+            ("verdict", Verdict::Inconclusive.name().into()),
             ("ending", "error".into()),
             ("steps", Value::Int(0)),
             ("failures", Value::List(Vec::new())),
             ("error", error.into()),
         ])
-    }
-}
-
-pub(crate) fn verdict_name(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Passed => "passed",
-        Verdict::Failed => "failed",
-        Verdict::Inconclusive => "inconclusive",
     }
 }
 

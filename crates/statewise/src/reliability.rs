@@ -249,7 +249,7 @@ fn run<M: Machine + 'static>(
     let mut run = watched::<M, _>(terms, jobs, host, move |build, host| {
         statewise_reliability::run(build, &profile, &settings, host, notify)
     });
-    let fields = run.json_fields();
+    let fields = if terms.json.path.is_some() { run.json_fields() } else { Vec::new() };
     terms.json.write::<M>(&mut run.outcome, &[], jobs, || fields);
     if let Ending::Broken(..) = run.outcome.ending {
         let files = host.save(&mut run.outcome);

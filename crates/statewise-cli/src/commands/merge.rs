@@ -4,18 +4,19 @@ use crate::render::read::{Content, Report};
 use crate::shards::{self, Part};
 use crate::{Exit, render, report, terminal};
 use statewise_engine::Value;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub fn merge(merge: &Merge) -> Result<Exit, String> {
     merge.reports.prepare(|path| refuse_among(&merge.results, "one of the results", path))?;
-    let json = match &merge.results[..] {
-        [only] => match read(only)? {
-            (json, _) if json.get("shard").is_none() => json,
-            _ => joined(&merge.results)?,
-        },
-        several => joined(several)?,
+    let mut results = merge.results.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+    let (json, report) = match &results[..] {
+        [(json, _)] if json.get("shard").is_none() => results.remove(0),
+        _ => {
+            let parts = merge.results.iter().zip(results).map(|(path, (_, it))| part(path, it));
+            let json = shards::join(parts.collect::<Result<_, _>>()?)?.to_json();
+            Report::read(&json).map(|report| (json, report))?
+        }
     };
-    let report = Report::read(&json)?;
     if merge.json {
         terminal::print_json(&json);
     } else {
@@ -46,16 +47,11 @@ fn read(path: &Path) -> Result<(Value, Report), String> {
     read().map_err(|why| format!("cannot read {}: {why}", path.display()))
 }
 
-fn joined(paths: &[PathBuf]) -> Result<Value, String> {
-    let parts = paths.iter().map(|path| part(path)).collect::<Result<_, _>>()?;
-    Ok(shards::join(parts)?.to_json())
-}
-
-fn part(path: &Path) -> Result<Part<'_>, String> {
+fn part(path: &Path, report: Report) -> Result<Part<'_>, String> {
     let name = path.display();
     let no_shard =
         || format!("{name} is not from a run with --shard, so it can only be shown alone");
-    match read(path)?.1.content {
+    match report.content {
         Content::Run(mut run) => {
             Ok(Part { path, label: run.label.take().ok_or_else(no_shard)?, run: *run })
         }

@@ -145,11 +145,7 @@ impl Summary {
     }
 
     fn add_trials(&mut self, trials: &Trials, verdict: Verdict) {
-        let label = match verdict {
-            Verdict::Passed => "PASSED",
-            Verdict::Failed => "FAILED",
-            Verdict::Inconclusive => "INCONCLUSIVE",
-        };
+        let label = verdict.name().to_uppercase();
         let stress = if trials.describes_real_use { "" } else { " UNDER STRESS" };
         let [counts, claim, assumptions] = trials.reliability.statements();
         let mut claim = claim.lines();

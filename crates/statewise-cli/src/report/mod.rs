@@ -168,7 +168,7 @@ pub fn trials(
     };
     let verdict = match outcome.ending {
         Ending::Interrupted => "INTERRUPTED".into(),
-        _ => format!("{verdict:?}").to_uppercase(),
+        _ => verdict.name().to_uppercase(),
     };
     blocks.extend([figures.trim_end().to_owned(), format!("{verdict}: {}", work(result))]);
     join(blocks, result)

@@ -51,8 +51,7 @@ impl Run {
 
     /// The fields to put in a result: `verdict`, and those of [`Reliability::json_fields`].
     pub fn json_fields(&self) -> Vec<(&'static str, Value)> {
-        let verdict = format!("{:?}", self.verdict()).to_lowercase();
-        [vec![("verdict", Value::Text(verdict))], self.reliability.json_fields()].concat()
+        [vec![("verdict", self.verdict().name().into())], self.reliability.json_fields()].concat()
     }
 }
 
