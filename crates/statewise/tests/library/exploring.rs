@@ -90,3 +90,11 @@ impl Faceless {
 fn a_machine_without_a_fingerprint_is_refused() {
     Check::<Faceless>::new().explore();
 }
+
+#[test]
+fn an_exploration_can_be_written_as_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("result.json");
+    Check::<Stack<3>>::new().json(&path).explore();
+    assert!(std::fs::read_to_string(path).unwrap().contains(r#""growth":[1,2,4,8]"#));
+}

@@ -170,3 +170,12 @@ fn assert_prints_the_figures_and_saves_the_failure() {
     assert_eq!(text.matches("it fell off the table").count(), 1, "{text}");
     assert_eq!(std::fs::read_dir(folder.path().join("statewise-failures")).unwrap().count(), 1);
 }
+
+#[test]
+fn the_figures_can_be_written_as_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("result.json");
+    let run = Check::<Die>::new().json(&path).reliability(only("look")).trials(30).run();
+    assert_eq!(run.verdict(), Verdict::Passed);
+    assert!(std::fs::read_to_string(path).unwrap().contains(r#""trials":30,"upper_bound":0.09"#));
+}
