@@ -59,28 +59,19 @@ impl Coverage {
 
     /// The moves as a Mermaid state diagram, which is a start for a design.
     pub fn observed_mermaid(&self) -> String {
-        let mut lines = Vec::new();
-        for (index, seen) in self.moves.iter().enumerate() {
-            if index > 0
-                && self.moves.iter().nth(index - 1).is_some_and(|before| before.group != seen.group)
-            {
-                lines.push("--".to_owned());
-            }
-            lines.push(match &seen.from {
-                Some((from, op)) => format!("{from} --> {} : {op}", seen.to),
-                None => format!("[*] --> {}", seen.to),
-            });
+        let arrow = |seen: &Move| match &seen.from {
+            Some((from, op)) => format!("{from} --> {} : {op}", seen.to),
+            None => format!("[*] --> {}", seen.to),
+        };
+        let moves = Vec::from_iter(self.moves.iter().cloned());
+        let groups = moves.chunk_by(|a, b| a.group == b.group);
+        let groups: Vec<Vec<_>> = groups.map(|group| group.iter().map(arrow).collect()).collect();
+        let mut lines = groups.join(&"--".to_owned());
+        if groups.len() > 1 {
+            lines.iter_mut().for_each(|line| line.insert_str(0, "    "));
+            lines.splice(..0, ["[*] --> Machine".into(), "state Machine {".into()]);
+            lines.push("}".into());
         }
-        if lines.iter().any(|line| line == "--") {
-            let regions = lines.iter().map(|line| format!("    {line}"));
-            lines = ["[*] --> Machine".to_owned(), "state Machine {".to_owned()]
-                .into_iter()
-                .chain(regions)
-                .chain(["}".to_owned()])
-                .collect();
-        }
-        lines
-            .iter()
-            .fold("stateDiagram-v2\n".to_owned(), |text, line| format!("{text}    {line}\n"))
+        lines.iter().fold("stateDiagram-v2\n".to_owned(), |text, line| text + "    " + line + "\n")
     }
 }

@@ -170,48 +170,6 @@ impl Domain {
             _ => None,
         }
     }
-
-    /// Every member, simplest first, if there are at most `limit`.
-    pub fn members(&self, limit: usize) -> Option<Vec<Value>> {
-        let members: Vec<Value> = match self {
-            _ if self.is_empty() => Vec::new(),
-            Domain::Int(min, max) if max.abs_diff(*min) < limit as u128 => {
-                let mut numbers: Vec<_> = (*min..=*max).collect();
-                numbers.sort_by_key(|n| (n.unsigned_abs(), *n < 0));
-                numbers.into_iter().map(Value::Int).collect()
-            }
-            Domain::Text(language) => {
-                language.members(limit)?.into_iter().map(Value::Text).collect()
-            }
-            Domain::OneOf(values) => values.to_vec(),
-            Domain::List(item, min, max) if *max <= limit => {
-                let mut lists = Vec::new();
-                for length in *min..=*max {
-                    let room = limit.checked_sub(lists.len())?;
-                    lists.extend(product(std::iter::repeat_n(&**item, length), room)?);
-                }
-                lists.into_iter().map(Value::List).collect()
-            }
-            Domain::Tuple(parts) => {
-                product(parts.iter(), limit)?.into_iter().map(Value::List).collect()
-            }
-            _ => return None,
-        };
-        (members.len() <= limit).then_some(members)
-    }
-}
-
-fn product<'a>(domains: impl Iterator<Item = &'a Domain>, limit: usize) -> Option<Vec<Vec<Value>>> {
-    let mut rows = vec![Vec::new()];
-    for domain in domains {
-        let members = domain.members(limit / rows.len().max(1))?;
-        let extend = |row: &Vec<Value>, member: &Value| {
-            [row.as_slice(), std::slice::from_ref(member)].concat()
-        };
-        rows =
-            rows.iter().flat_map(|row| members.iter().map(|member| extend(row, member))).collect();
-    }
-    Some(rows)
 }
 
 /// A member of [`Domain::Variants`].

@@ -4,7 +4,7 @@ use crate::investigate::Investigation;
 use crate::job::{Job, Report};
 use crate::pace::{Link, Pace};
 use crate::reach::{Identity, Input, Reach, Tried};
-use crate::runner::{Found, Runner};
+use crate::runner::{Found, Kind, Runner};
 use crate::search::{Go, Walk};
 use crate::strategy::Tester;
 use crate::{Ending, Host, Outcome, Settings, Step, Stop, System, Value};
@@ -181,7 +181,7 @@ pub struct Explorer<'a, S: System> {
     runner: Runner<S>,
     host: &'a dyn Host,
     report: Report,
-    known: Vec<crate::runner::Kind>,
+    known: Vec<Kind>,
     /// What was found.
     pub reachable: Reachable,
 }
@@ -255,7 +255,7 @@ fn run<S: System>(
     runner: &mut Runner<S>,
     settings: &Settings,
     host: &dyn Host,
-    known: &mut Vec<crate::runner::Kind>,
+    known: &mut Vec<Kind>,
     tester: Option<&mut (dyn Tester<S> + '_)>,
 ) -> Report {
     let settings = &Settings { jobs: 1, keep_going: true, ..settings.clone() };

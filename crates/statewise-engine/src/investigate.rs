@@ -5,7 +5,7 @@ use crate::runner::{Found, Kind, Runner};
 use crate::scenario::Replayed;
 use crate::search::Witnesses;
 use crate::shrink::{Shrunk, shrink};
-use crate::{Confirmation, Failure, Scenario, Settings, Shortcuts, Stop, System};
+use crate::{Confirmation, Failure, Fault, Scenario, Settings, Shortcuts, Stop, System};
 use std::collections::VecDeque;
 
 /// A failure is replayed this often if the program has been seen to change its answer.
@@ -190,7 +190,7 @@ impl<'a> Investigation<'a> {
         };
         self.report(failure.clone());
         // Each try at a hang would take the whole time-out.
-        if self.settings.region_steps > 0 && !last.fault.check.ends_with("timeout") {
+        if self.settings.region_steps > 0 && !last.fault.is_of(Fault::TIMEOUT) {
             let (regions, bad_after) =
                 crate::regions::find(runner, pace, &last, self.settings.region_steps)?;
             self.report(Failure { regions, bad_after, ..failure });

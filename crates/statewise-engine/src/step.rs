@@ -80,21 +80,3 @@ impl fmt::Display for Step {
         write!(f, "{}({})", self.op, args.join(", "))
     }
 }
-
-/// Each run of equal items, with its length.
-pub fn repeats<T: PartialEq>(items: &[T]) -> impl Iterator<Item = (&T, usize)> {
-    items.chunk_by(|a, b| a == b).map(|run| (&run[0], run.len()))
-}
-
-/// `number` with a comma between its thousands.
-pub fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// `number` and `noun`, in the singular or the plural.
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}

@@ -1,6 +1,6 @@
 //! What the engine needs from the thing under test.
 
-use crate::{Coverage, Domain, Trail, Value};
+use crate::{Coverage, Domain, Fault, Signature, Stop, Tally, Trail, Value};
 use std::ops::Range;
 
 /// A program with state, together with the checks that say what is right.
@@ -174,79 +174,6 @@ pub enum Shortcuts {
     None,
 }
 
-/// The parts of a system that never change.
-#[derive(Clone, Debug, Default)]
-pub struct Signature {
-    /// The operations, which the engine names by their index here.
-    pub operations: Vec<Operation>,
-    /// The constructor with drawn arguments, if there is one. It is the first step of every
-    /// sequence, and no other.
-    pub init: Option<usize>,
-    /// Whether [`System::accepts`] and [`System::leads`] have anything to say.
-    pub designed: bool,
-    /// Whether [`System::finish`] checks anything.
-    pub has_final_checks: bool,
-    /// The kind of each entry of [`View::measures`].
-    pub measures: Vec<MeasureKind>,
-}
-
-impl Signature {
-    /// The operations that a strategy may choose: those with a weight, apart from the constructor.
-    pub fn searched(&self) -> impl Iterator<Item = usize> {
-        (0..self.operations.len())
-            .filter(|op| self.operations[*op].weight > 0.0 && self.init != Some(*op))
-    }
-
-    /// Whether any operation sets a preference.
-    pub fn has_preferences(&self) -> bool {
-        self.operations.iter().any(|operation| operation.effect == Effect::Preference)
-    }
-}
-
-/// What an operation does to the state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Anything.
-    Any,
-    /// Nothing.
-    Readonly,
-    /// It sets a preference. Then the system checks that the other operations change nothing.
-    Preference,
-}
-
-/// Something that can be done to a system.
-#[derive(Clone, Debug)]
-pub struct Operation {
-    /// The name in steps.
-    pub name: String,
-    /// How often the search chooses it, against the others. With 0 it runs only where it is written.
-    pub weight: f64,
-    /// What it does to the state.
-    pub effect: Effect,
-    /// Its parameters, in the order in which they are drawn.
-    pub parameters: Vec<Parameter>,
-}
-
-/// One argument of an operation.
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    /// The name in steps. Parameters of one name share their values.
-    pub name: String,
-    /// The domain, if it depends on neither the state nor earlier arguments.
-    pub fixed: Option<Domain>,
-    /// Whether it chooses among things that can be listed without the earlier arguments.
-    pub traceable: bool,
-}
-
-/// How the search may use a measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MeasureKind {
-    /// Larger and smaller mean something.
-    Number,
-    /// Only equality means something.
-    Label,
-}
-
 /// What can be observed of a state.
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -256,92 +183,4 @@ pub struct View {
     pub program: Option<u64>,
     /// Identifies the whole state: the program's and the oracle's.
     pub fingerprint: Option<u64>,
-}
-
-/// Why a sequence cannot go on.
-#[derive(Clone, Debug)]
-pub enum Stop {
-    /// The program did wrong.
-    Failed(Box<Fault>),
-    /// The test itself is wrong or cannot run, which says nothing about the program.
-    Broken(String),
-    /// The step was cut short, and has no verdict.
-    Interrupted,
-}
-
-/// What a program did wrong.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Fault {
-    /// The check that failed, or the place of the panic. It tells failures apart.
-    pub check: String,
-    /// What went wrong, for people.
-    pub message: String,
-    /// What should have come.
-    pub expected: Option<String>,
-    /// What came.
-    pub actual: Option<String>,
-    /// The design state in which the step began. It tells failures apart too.
-    pub state: Option<String>,
-}
-
-impl Stop {
-    /// The same, with the design `state` in which a failing step began.
-    pub fn in_state(self, state: Option<String>) -> Stop {
-        match self {
-            Stop::Failed(fault) => Fault { state, ..*fault }.into(),
-            other => other,
-        }
-    }
-}
-
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Stop {
-        Stop::Failed(Box::new(fault))
-    }
-}
-
-/// Counts the work done.
-#[derive(Clone, Debug)]
-pub struct Tally {
-    pub(crate) steps: u64,
-    /// How often each operation ran, and how often it was recalled.
-    pub(crate) by_op: Box<[(u64, u64)]>,
-    pub(crate) recalled: u64,
-    /// The cost of all steps, run or recalled, by which the search shares out its time.
-    pub(crate) effort: u64,
-}
-
-impl Tally {
-    /// The effort of a step that really runs. A recalled one costs 1.
-    pub(crate) const STEP: u64 = 32;
-
-    pub(crate) fn new(operations: usize) -> Tally {
-        Tally { steps: 0, by_op: vec![(0, 0); operations].into(), recalled: 0, effort: 0 }
-    }
-
-    /// The steps that have really run.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// `op` really runs on the program.
-    #[inline(always)]
-    pub fn ran(&mut self, op: usize) {
-        self.steps += 1;
-        self.by_op[op].0 += 1;
-        self.effort += Tally::STEP;
-    }
-
-    /// `op` has been done, and was no step of its own: it is made of others, or it asks nothing of the program.
-    pub fn did(&mut self, op: usize) {
-        self.by_op[op].0 += 1;
-        self.effort += 1;
-    }
-
-    /// The result of `op` was known, so the program did not run.
-    pub fn recalled(&mut self, op: usize) {
-        self.by_op[op].1 += 1;
-        self.recalled += 1;
-        self.effort += 1;
-    }
 }

@@ -91,6 +91,22 @@ impl Language for Alphabet {
         (self.min..=self.max).contains(&text.chars().count()) && text.chars().all(allowed)
     }
 
+    fn members(&self, limit: usize) -> Option<Vec<String>> {
+        let chars = self.chars.as_ref()?;
+        let (mut members, mut longest) = (Vec::new(), vec![String::new()]);
+        for length in 0..=self.max {
+            if length > 0 {
+                if members.len() + longest.len() * chars.len() > limit {
+                    return None;
+                }
+                let longer = |text| chars.iter().map(move |c| format!("{text}{c}"));
+                longest = longest.iter().flat_map(longer).collect();
+            }
+            members.extend(longest.iter().filter(|_| length >= self.min).cloned());
+        }
+        Some(members)
+    }
+
     fn simplest(&self) -> String {
         let first = self.chars.as_ref().map_or('a', |chars| chars[0]);
         std::iter::repeat_n(first, self.min).collect()

@@ -8,6 +8,7 @@ mod draw;
 #[cfg(feature = "explore")]
 mod explore;
 pub mod generate;
+mod host;
 mod json;
 mod machine;
 #[allow(missing_docs, reason = "only the macros use most of it")]
@@ -21,6 +22,7 @@ mod representation;
 mod results;
 mod retry;
 mod runtime;
+mod script;
 mod strategy;
 mod subject;
 mod watchdog;

@@ -32,20 +32,20 @@ pub use statewise_reliability::{
 };
 
 use crate::builder::Builder;
+use crate::host::TestHost;
 use crate::json::JsonFile;
 use crate::retry::{hang, verify_script};
 use crate::subject::Subject;
-use crate::watchdog::supervise_jobs;
+use crate::watchdog::{DESCRIPTION_HANGS, supervise_jobs};
 use crate::{Check, Machine, panics, report};
-use statewise_engine::{Ending, Failure, Host, Outcome, Verdict};
+use statewise_engine::{Ending, Host, Outcome, Verdict};
 use statewise_reliability::{Error, Notice, Settings};
 use statewise_store::Shelf;
 use std::io::Write;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
@@ -68,37 +68,6 @@ pub(crate) struct Terms {
     pub folder: PathBuf,
 }
 
-struct TrialHost {
-    start: Instant,
-    shelf: Option<Shelf>,
-    /// Ends the jobs that are left when one has hung.
-    is_abandoned: AtomicBool,
-}
-
-impl Host for TrialHost {
-    fn elapsed(&self) -> Duration {
-        self.start.elapsed()
-    }
-
-    fn interrupted(&self) -> bool {
-        self.is_abandoned.load(Relaxed)
-    }
-
-    fn found(&self, draft: &Failure) {
-        self.shelf.iter().for_each(|shelf| shelf.save_draft(draft));
-    }
-}
-
-impl TrialHost {
-    fn new(shelf: Option<Shelf>) -> Arc<TrialHost> {
-        Arc::new(TrialHost { start: Instant::now(), shelf, is_abandoned: AtomicBool::new(false) })
-    }
-
-    fn save(&self, outcome: &mut Outcome) -> Vec<Option<PathBuf>> {
-        self.shelf.as_ref().map_or_else(Vec::new, |shelf| shelf.save(outcome))
-    }
-}
-
 /// Makes the system of a job, on that job's thread.
 type Build<'a, M> = &'a (dyn Fn(usize) -> Result<Subject<'a, M>, String> + Sync);
 
@@ -118,7 +87,7 @@ impl<M: Machine + 'static> Check<M> {
     #[track_caller]
     pub fn fit(self, log: impl Into<Vec<u8>>) -> Result<Fitted, LogError> {
         let log = log.into();
-        watched::<M, _>(&self.terms(false), 1, &TrialHost::new(None), move |build, _| {
+        watched::<M, _>(&self.terms(false), 1, &TestHost::new(None), move |build, _| {
             Ok(statewise_reliability::fit_on(&log, build(0).map_err(Error::System)?))
         })
     }
@@ -184,7 +153,7 @@ impl<M: Machine + 'static> Trials<M> {
         let Trials { check, profile, settings } = self;
         let terms = check.terms(false);
         let settings = Settings { seed: terms.seed, ..settings };
-        watched::<M, _>(&terms, 1, &TrialHost::new(None), move |build, host| {
+        watched::<M, _>(&terms, 1, &TestHost::new(None), move |build, host| {
             let subject = build(0).map_err(Error::System)?;
             statewise_reliability::preview(subject, &profile, &settings, host)
         })
@@ -199,7 +168,7 @@ impl<M: Machine + 'static> Trials<M> {
     #[track_caller]
     pub fn run(self) -> Run {
         let terms = self.check.terms(false);
-        run::<M>(&terms, self.profile, self.settings, &TrialHost::new(None), |_| {})
+        run::<M>(&terms, self.profile, self.settings, &TestHost::new(None), |_| {}).0
     }
 
     /// Runs the trials, saves the failures as [`check`](crate::check) does, and prints the figures.
@@ -210,17 +179,12 @@ impl<M: Machine + 'static> Trials<M> {
     #[track_caller]
     pub fn assert(self) {
         let terms = self.check.terms(true);
-        let host = TrialHost::new(Some(Shelf::new(&terms.folder, std::any::type_name::<M>())));
-        let mut run = run::<M>(&terms, self.profile, self.settings, &host, |notice| {
+        let host = TestHost::new(Some(Shelf::new(&terms.folder, std::any::type_name::<M>())));
+        let (mut run, files) = run::<M>(&terms, self.profile, self.settings, &host, |notice| {
             if !matches!(notice, Notice::Progress(_)) {
                 say::<M>(&notice.to_string());
             }
         });
-        let first = run.outcome.failures.first_mut();
-        if let Some(failure) = first.filter(|it| it.is_confirmed() && terms.design.is_none()) {
-            verify_script::<M>(failure, terms.timeout);
-        }
-        let files = host.save(&mut run.outcome);
         // The figures say better why a run was cut short.
         run.outcome.ending = Ending::Steps;
         let text = format!("{}\n{}", run.reliability, report::complaint::<M>(&run.outcome, &files));
@@ -235,27 +199,31 @@ fn say<M>(text: &str) {
     let _ = std::io::stderr().write_all(line.as_bytes());
 }
 
+/// Returns the run, and where its failures are saved.
 #[track_caller]
 fn run<M: Machine + 'static>(
     terms: &Terms,
     profile: Profile,
     settings: Settings,
-    host: &Arc<TrialHost>,
+    host: &Arc<TestHost>,
     notify: fn(Notice),
-) -> Run {
+) -> (Run, Vec<Option<PathBuf>>) {
     let settings =
         Settings { seed: terms.seed, time: terms.time, shrink_time: Some(SHRINK_TIME), ..settings };
     let jobs = settings.jobs;
     let mut run = watched::<M, _>(terms, jobs, host, move |build, host| {
         statewise_reliability::run(build, &profile, &settings, host, notify)
     });
+    if host.shelf.is_some() && terms.design.is_none() {
+        verify_script::<M>(&mut run.outcome, terms.timeout);
+    }
+    let files = host.save(&mut run.outcome);
     let fields = if terms.json.path.is_some() { run.json_fields() } else { Vec::new() };
-    terms.json.write::<M>(&mut run.outcome, &[], jobs, || fields);
+    terms.json.write::<M>(&mut run.outcome, &files, jobs, || fields);
     if let Ending::Broken(..) = run.outcome.ending {
-        let files = host.save(&mut run.outcome);
         panic!("{}", report::complaint::<M>(&run.outcome, &files));
     }
-    run
+    (run, files)
 }
 
 /// Does `work` with a watch on each of its `jobs`, and panics if it cannot be done.
@@ -263,7 +231,7 @@ fn run<M: Machine + 'static>(
 fn watched<M: Machine + 'static, T: Send + 'static>(
     terms: &Terms,
     jobs: usize,
-    host: &Arc<TrialHost>,
+    host: &Arc<TestHost>,
     work: impl FnOnce(Build<M>, &dyn Host) -> Result<T, Error> + Send + 'static,
 ) -> T {
     let (design, shared) = (terms.design.clone(), host.clone());
@@ -275,12 +243,14 @@ fn watched<M: Machine + 'static, T: Send + 'static>(
         };
         work(&build, &*shared)
     });
-    host.is_abandoned.store(done.is_err(), Relaxed);
+    if done.is_err() {
+        host.abandon();
+    }
     let broken = |error| Outcome::empty(terms.seed, Ending::Broken(error, Vec::new()));
     let mut outcome = match done {
         Ok(Ok(done)) => return done,
         Ok(Err(error)) => broken(error.to_string()),
-        Err(None) => broken("a `when` or a `#[from]` hangs".into()),
+        Err(None) => broken(DESCRIPTION_HANGS.into()),
         Err(Some(trail)) => {
             let mut outcome = Outcome::empty(terms.seed, Ending::Failure);
             outcome.failures.push(hang::<M>(&trail, terms.timeout));

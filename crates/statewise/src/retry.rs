@@ -1,10 +1,10 @@
 //! Runs a failure once more, after the search has ended.
 
-use crate::report::{self, Checks};
+use crate::script::{Checks, script};
 use crate::subject::Subject;
 use crate::watchdog::supervise;
 use crate::{Machine, Phase};
-use statewise_engine::{Confirmation, Failure, Fault, Scenario, Trail};
+use statewise_engine::{Confirmation, Failure, Fault, Outcome, Scenario, Trail};
 use std::time::Duration;
 
 /// Replays a sequence that hung. It is not shrunk, since each try could leave a thread spinning.
@@ -14,14 +14,10 @@ pub(crate) fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Fa
         format!("it hangs: there was no end within {}", humantime::format_duration(timeout));
     let mut failure = Failure::seen(
         signature.steps(trail),
-        Fault { check: "timeout".into(), message, ..Fault::default() },
+        Fault { check: Fault::TIMEOUT.into(), message, ..Fault::default() },
     );
-    failure.script = report::script::<M>(
-        &signature,
-        trail,
-        Checks::After(&[Phase::Check, Phase::Finish]),
-        false,
-    );
+    failure.script =
+        script::<M>(&signature, trail, Checks::After(&[Phase::Check, Phase::Finish]), false);
     let scenarios =
         [Scenario { name: "the sequence".into(), steps: failure.steps().to_vec(), draft: false }];
     let replayed = supervise(timeout, move |watch| {
@@ -41,7 +37,10 @@ pub(crate) fn hang<M: Machine + 'static>(trail: &Trail, timeout: Duration) -> Fa
 
 /// Pasted code checks the invariants only at its end. If they have effects that the failure needs,
 /// such as filling a cache or giving tasks a turn, it gets them after every step.
-pub(crate) fn verify_script<M: Machine + 'static>(failure: &mut Failure, timeout: Duration) {
+pub(crate) fn verify_script<M: Machine + 'static>(outcome: &mut Outcome, timeout: Duration) {
+    let ends =
+        |failure: &&mut Failure| failure.is_confirmed() && !failure.fault.is_of(Fault::TIMEOUT);
+    let Some(failure) = outcome.failures.first_mut().filter(ends) else { return };
     let scenarios =
         [Scenario { name: String::new(), steps: failure.steps().to_vec(), draft: false }];
     let thorough = supervise(timeout, move |watch| {

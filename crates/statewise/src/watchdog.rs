@@ -21,6 +21,8 @@ const STACK: usize = 16 << 20;
 
 const SEIZED: u64 = u64::MAX - 1;
 
+pub(crate) const DESCRIPTION_HANGS: &str = "a `when`, a `#[from]` or the `#[fingerprint]` hangs";
+
 /// Aligned so that the watches of two jobs never share a line of the cache.
 #[derive(Default)]
 #[repr(align(128))]
@@ -28,7 +30,7 @@ pub(crate) struct Watch {
     /// Goes up by one when the user's code starts and when it ends, so it is odd while that runs.
     ticks: AtomicU64,
     trail: AtomicPtr<Trail>,
-    /// Whether a guard or a `#[from]` is running, which has no trail to lend.
+    /// Whether code that only describes the machine is running, which has no trail to lend.
     describing: AtomicBool,
     /// Held while the watchdog copies the trail.
     copying: Mutex<()>,

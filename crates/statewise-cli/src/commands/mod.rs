@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod describe;
 mod draw;
+mod evidence;
 mod explore;
 mod init;
 mod merge;
@@ -25,11 +26,11 @@ pub use test::test;
 
 use crate::arguments::Target;
 use crate::compare::Lineup;
-use crate::driver::Program;
 use crate::file::{Flags, ModelFile};
 use crate::{report, terminal};
 use console::Console;
-use statewise_engine::{Ending, Outcome, Scenario, Value, Verdict};
+use evidence::{assumptions, refuse_idle_pass};
+use statewise_engine::{Ending, Outcome, Scenario, Value};
 use statewise_store::Shelf;
 use std::path::{Path, PathBuf};
 
@@ -88,9 +89,7 @@ fn refuse_among(inputs: &[PathBuf], what: &str, output: &Path) -> Result<(), Str
 /// Says why the run broke off, if it did.
 fn complain_if_broken(outcome: &Outcome) {
     match &outcome.ending {
-        Ending::Broken(error, steps) if steps.is_empty() || error.contains("cannot start ") => {
-            terminal::complain(error)
-        }
+        Ending::Broken(error, steps) if steps.is_empty() => terminal::complain(error),
         Ending::Broken(error, steps) => terminal::complain(&format!(
             "{error}\n\nThe steps that led there:\n{}",
             report::steps(steps)
@@ -111,38 +110,4 @@ fn jobs_for(lineup: &Lineup, asked: Option<u16>, notes: &mut Vec<String>) -> usi
         (asked > Some(1)).then(|| "`system.url` names one server, so there was one job".into()),
     );
     1
-}
-
-/// What `outcome` takes for granted. The run may also have relied on states that were `restored`.
-fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<String> {
-    if outcome.recalled == 0 && !restored && !matches!(outcome.ending, Ending::Exhausted(_)) {
-        return Vec::from_iter(
-            outcome.established.as_ref().map(|_| "the program is deterministic".into()),
-        );
-    }
-    let places = if program.database.is_some() {
-        "its folder and its database hold"
-    } else {
-        "its folder holds"
-    };
-    let mut assumptions = vec![format!(
-        "the program is deterministic, and {places} all of its state, in names, modes and contents (not in file times)"
-    )];
-    if !program.ignored.is_empty() || !program.ignored_columns.is_empty() {
-        let ignored =
-            if program.ignored_columns.is_empty() { "files" } else { "files and columns" };
-        assumptions.push(format!(
-            "the ignored {ignored} affect the program only as far as `observe` shows"
-        ));
-    } else if outcome.states == Some(1) && outcome.verdict() == Verdict::Passed {
-        outcome.notes.push("the folder never changed; if the program keeps its state elsewhere, set `system.snapshots: false`".into());
-    }
-    assumptions
-}
-
-/// A saved upgrade fits only a run that has one.
-fn hint_at_upgrade(misfit: &mut String) {
-    if misfit.contains("there is no operation `upgrade") {
-        *misfit += " (it needs --upgrade-from)";
-    }
 }

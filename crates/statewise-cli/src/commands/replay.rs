@@ -51,10 +51,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         },
     );
     outcome.notes.extend(notes);
-    if let Ending::Broken(error, _) = &mut outcome.ending {
-        super::hint_at_upgrade(error);
-    }
-
+    outcome.notes.extend(lineup.missing_upgrades(&scenarios));
     let files = outcome
         .failures
         .iter()

@@ -1,10 +1,12 @@
-use super::{Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf};
+use super::{
+    Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf, refuse_idle_pass,
+};
 use crate::arguments::{self, Budget, Rounds, SuiteSize, Test};
 use crate::compare::{Comparing, Lineup};
 use crate::file::ModelFile;
 use crate::shards::Label;
 use crate::{Exit, report, terminal};
-use statewise_engine::{Effect, Ending, Outcome, Settings, Shard, Strategy, Verdict, counted};
+use statewise_engine::{Effect, Settings, Shard, Strategy, counted};
 use statewise_store::RunResult;
 use std::sync::Arc;
 
@@ -15,7 +17,11 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         if enumerates { ModelFile::merge_preload } else { |_: &mut _| {} },
     )?;
     let (shelf, scenarios, mut notes) = open_shelf(&file)?;
+    notes.extend(lineup.missing_upgrades(&scenarios));
     let strategy = strategy(test, &file, &lineup)?;
+    if test.depth.is_some() && !strategy.takes_a_depth() {
+        return Err("--depth needs --strategy enumerate, random or art".into());
+    }
     let has_an_end = matches!(strategy, Strategy::Suite(_)) || test.rounds.sequences.is_some();
     let starts_at_reset = strategy.needs_one_job() || matches!(strategy, Strategy::Suite(_));
     notes.extend(
@@ -43,7 +49,6 @@ pub fn test(test: &Test) -> Result<Exit, String> {
         statewise_engine::test(build, &settings, &Console::new(settings.jobs, Some(&shelf)));
 
     outcome.notes.extend(notes);
-    outcome.notes.iter_mut().for_each(super::hint_at_upgrade);
     refuse_idle_pass(&lineup, &mut outcome);
     let program = &lineup.program;
     let restores = program.snapshots && !program.has_memory();
@@ -127,9 +132,6 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
         _ if chosen != Sarte && test.rounds != Rounds::default() => {
             "the options of SARTE need --strategy sarte"
         }
-        Search | Sarte | Preferences | Suite if test.depth.is_some() => {
-            "--depth needs --strategy enumerate, random or art"
-        }
         Suite | Preferences if lineup.old.is_some() => {
             "this strategy has no upgrade in it, so --upgrade-from needs another"
         }
@@ -153,20 +155,4 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
         }
     };
     Err(refusal.into())
-}
-
-/// A run that has not tested what it was to has not passed.
-pub(super) fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
-    if outcome.verdict() != Verdict::Passed {
-        return;
-    }
-    let answered =
-        outcome.operations.iter().zip(&lineup.program.ops).filter(|(_, op)| op.is_answered());
-    if answered.map(|(usage, _)| usage.runs).max() == Some(0) {
-        outcome.ending = Ending::NothingRan;
-    } else if let Some(omission) = lineup.omission() {
-        outcome.ending = Ending::Untested(omission.into());
-    } else {
-        outcome.notes.splice(..0, lineup.account());
-    }
 }

@@ -3,13 +3,15 @@
 use crate::arguments::Target;
 use crate::driver::{Program, Sending, Via};
 use crate::file::ModelFile;
-use statewise_engine::counted;
+use statewise_engine::{Scenario, Step, counted};
 use statewise_model::{Located, Model, NOWHERE, Op};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// On average. An upgrade that comes at once has no data to lose.
 const STEPS_BEFORE_UPGRADE: f64 = 8.0;
+
+const UPGRADE: &str = "upgrade";
 
 pub struct Lineup {
     /// With an operation for each law, and one for the upgrade.
@@ -30,7 +32,7 @@ impl Lineup {
             if program.url.is_some() && program.resident.is_none() {
                 return Err("--upgrade-from needs a program that statewise starts, and the model has only `system.url`".into());
             }
-            let mut name = "upgrade".to_owned();
+            let mut name = UPGRADE.to_owned();
             while model.ops.iter().any(|op| op.name.value == name) {
                 name += " version";
             }
@@ -74,6 +76,16 @@ impl Lineup {
     /// How many copies of the program one job has.
     pub fn copies(&self) -> usize {
         1 + usize::from(self.reference.is_some())
+    }
+
+    /// A note for each of `scenarios` that was saved with an upgrade, if this run has none.
+    pub fn missing_upgrades(&self, scenarios: &[Scenario]) -> Vec<String> {
+        let is_missing = |step: &Step| {
+            step.op.trim_end_matches(" version") == UPGRADE
+                && self.model.ops.iter().all(|op| op.name.value != step.op)
+        };
+        let unfit = scenarios.iter().filter(|scenario| scenario.steps.iter().any(is_missing));
+        unfit.map(|scenario| format!("{} needs --upgrade-from", scenario.name)).collect()
     }
 
     /// Why a run without a failure has still not tested what it was to.

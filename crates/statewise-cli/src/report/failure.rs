@@ -46,7 +46,7 @@ pub fn steps(steps: &[String]) -> String {
 
 /// Whether `expected` and `actual` are two outputs, and not a condition and its values.
 pub fn compares_output(fault: &Fault) -> bool {
-    ["output", "difference", "law"].iter().any(|check| fault.check.ends_with(check))
+    ["output", "difference", "law"].iter().any(|check| fault.is_of(check))
 }
 
 /// Whether quotes are needed to show what `text` holds.

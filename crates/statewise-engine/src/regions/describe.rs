@@ -1,6 +1,7 @@
 //! Tries other values for one argument, and puts what it takes to fail into words.
 
-use super::{Ended, FEW, Inquiry, Slot, listed, name_steps, numbers, samples};
+use super::{Ended, FEW, Inquiry, Slot, name_steps, numbers, samples};
+use crate::wording::listed;
 use crate::{Domain, System, Value};
 
 /// The values that have been tried for a group of slots.
@@ -91,7 +92,10 @@ impl<S: System> Inquiry<'_, '_, S> {
                     format!("any value but that of {}", name_steps(&numbers(&excluded)))
                 }
             }
-            _ if is_small && failing.len() > 1 && passing.iter().all(is_rival) => {
+            _ if is_small
+                && passing.iter().all(is_rival)
+                && (failing.len() > 1 || self.fails_swapped(group, rivals)?) =>
+            {
                 let excluded = rivals.iter().filter(|rival| passing.contains(&rival.value));
                 let excluded: Vec<_> = excluded.cloned().collect();
                 format!("any value but that of {}", name_steps(&numbers(&excluded)))
@@ -115,6 +119,13 @@ impl<S: System> Inquiry<'_, '_, S> {
             _ => format!("only {} of the values tried", slot.value),
         };
         Ok(Some(finding + if *is_hemmed { ", as far as the other steps allow" } else { "" }))
+    }
+
+    /// Whether it still fails if `group` and its `rivals` trade values. With two values to choose from,
+    /// nothing else tells those that must differ from those that must be as they are.
+    fn fails_swapped(&mut self, group: &[Slot], rivals: &[Slot]) -> Result<bool, Ended> {
+        let changes = [(group, &rivals[0].value), (rivals, &group[0].value)];
+        Ok(self.fails_after(&changes)? == Some(true))
     }
 
     /// Bisects towards the numbers that pass, as long as those that fail look like one range.

@@ -5,6 +5,7 @@ mod describe;
 
 use crate::pace::Pace;
 use crate::runner::{Fit, Found, Kind, Runner};
+use crate::wording::listed;
 use crate::{Domain, Rng, Shortcuts, Stop, System, Value};
 
 /// A domain with up to this many members is tried whole, and a larger one at some random values.
@@ -76,12 +77,6 @@ pub(crate) fn find<S: System>(
     }
 }
 
-fn listed(items: impl IntoIterator<Item = impl ToString>, joint: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {joint} {last}", items.join(", ")) }
-}
-
 fn numbers(slots: &[Slot]) -> Vec<usize> {
     let mut steps: Vec<_> =
         slots.iter().flat_map(|slot| slot.steps.clone()).map(|index| index + 1).collect();
@@ -138,11 +133,17 @@ impl<S: System> Inquiry<'_, '_, S> {
 
     /// Whether it fails in the same way with `value` in these `slots`, if the steps can be taken then.
     fn fails_with(&mut self, slots: &[Slot], value: &Value) -> Result<Option<bool>, Ended> {
+        self.fails_after(&[(slots, value)])
+    }
+
+    /// The same for several such `changes` at once.
+    fn fails_after(&mut self, changes: &[(&[Slot], &Value)]) -> Result<Option<bool>, Ended> {
         let mut steps = self.steps.clone();
-        for slot in slots {
-            steps[slot.steps.clone()]
-                .iter_mut()
-                .for_each(|(_, args)| args[slot.parameter] = value.clone());
+        for (slots, value) in changes {
+            for slot in *slots {
+                let changed = &mut steps[slot.steps.clone()];
+                changed.iter_mut().for_each(|(_, args)| args[slot.parameter] = (*value).clone());
+            }
         }
         Ok(self
             .run(&steps, drop)?

@@ -212,9 +212,9 @@ impl<S: System> Tester<S> for Tour<S> {
         }
         if outcome.ending == Ending::CutShort {
             outcome.notes.push(format!(
-                "the budget ended with {} of the {} found begun",
+                "when the budget ended, {} had been found, and testing had begun in {}",
+                counted(self.reach.state_count() as u64, "setting"),
                 outcome.settings.len(),
-                counted(self.reach.state_count() as u64, "setting")
             ));
         }
     }

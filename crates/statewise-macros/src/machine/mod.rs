@@ -3,6 +3,7 @@
 mod arguments;
 mod emit;
 mod method;
+mod pasting;
 mod runtime;
 
 use method::{Method, Role};

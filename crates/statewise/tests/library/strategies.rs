@@ -3,6 +3,7 @@
 use statewise::{Check, Ending, Machine, Outcome, Sarte, Strategy, Verdict};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 fn with<M: Machine + 'static>(strategy: Strategy) -> Check<M> {
     Check::new().seed(1).strategy(strategy)
@@ -385,4 +386,97 @@ fn the_step_that_spoiled_the_state_is_pointed_at() {
         findings::<Delayed>()[1],
         "The state looks bad from step 1 on: `verify` fails after it, and passes before it."
     );
+}
+
+#[derive(Clone, Copy, Hash, PartialEq, statewise::Draw)]
+enum Mode {
+    Off,
+    On { is_loud: bool },
+}
+
+#[derive(Clone, Default)]
+struct Panel(Option<Mode>);
+
+#[statewise::machine(clone)]
+impl Panel {
+    #[op]
+    fn set(&mut self, mode: Option<Mode>, #[from('a'..='c')] _key: char) {
+        self.0 = mode;
+    }
+
+    #[fingerprint]
+    fn mode(&self) -> Option<Mode> {
+        self.0
+    }
+}
+
+#[test]
+fn enumeration_lists_enums_options_and_short_texts_whole() {
+    let outcome = with::<Panel>(Strategy::Enumerate).run();
+    assert_eq!((outcome.ending, outcome.steps), (Ending::Exhausted(4), 4 * 4 * 3));
+}
+
+#[test]
+#[should_panic = "`.depth` needs the strategy"]
+fn a_depth_that_would_limit_nothing_is_refused() {
+    Check::<Panel>::new().depth(3).assert();
+}
+
+#[derive(Default)]
+struct Idle(bool);
+
+#[statewise::machine]
+impl Idle {
+    #[op(preference)]
+    fn set(&mut self, flag: bool) {
+        self.0 = flag;
+    }
+
+    #[fingerprint]
+    fn flag(&self) -> bool {
+        self.0
+    }
+}
+
+#[test]
+#[should_panic = "Idle is inconclusive: no operation but the preferences could run."]
+fn settings_in_which_nothing_ran_are_no_pass() {
+    statewise::check::<Idle>();
+}
+
+#[derive(Default)]
+struct Stuck;
+
+#[statewise::machine]
+impl Stuck {
+    #[op]
+    fn go(&self) {}
+
+    #[fingerprint]
+    fn never(&self) -> bool {
+        std::thread::sleep(Duration::from_secs(20));
+        true
+    }
+}
+
+#[test]
+#[should_panic = "the `#[fingerprint]` hangs"]
+fn a_fingerprint_that_hangs_is_a_mistake_of_the_test() {
+    with::<Stuck>(Strategy::Enumerate).timeout(Duration::from_millis(200)).assert();
+}
+
+#[derive(Default)]
+struct Sides(Option<bool>);
+
+#[statewise::machine]
+impl Sides {
+    #[op]
+    fn enter(&mut self, left: bool) {
+        assert!(*self.0.get_or_insert(left) == left);
+    }
+}
+
+#[test]
+fn two_flags_that_must_differ_may_each_have_either_value() {
+    assert_eq!(findings::<Sides>()[0], "left: any value but that of step 2, in step 1");
 }

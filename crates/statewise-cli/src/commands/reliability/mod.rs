@@ -3,7 +3,7 @@
 mod fit;
 mod monitor;
 
-use super::test::refuse_idle_pass;
+use super::refuse_idle_pass;
 use super::{complain_if_broken, jobs_for, load};
 use crate::arguments::Reliability;
 use crate::compare::{Comparing, Lineup};

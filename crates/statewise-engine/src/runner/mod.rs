@@ -1,9 +1,15 @@
 //! Drives a system and records the sequence. Every step that the engine takes passes through here.
 
+mod fit;
+mod snapshots;
+
+pub(crate) use fit::{Fit, Misfit};
+pub(crate) use snapshots::Saved;
+
 use crate::origins::Origins;
 use crate::{
-    Choice, Domain, Ending, Fault, Operation, Outcome, Progress, Shortcuts, Signature, Stop,
-    System, Tally, Trail, Usage, Value,
+    Domain, Ending, Fault, Operation, Outcome, Progress, Shortcuts, Signature, Stop, System, Tally,
+    Trail, Usage,
 };
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -43,13 +49,6 @@ pub struct Runner<S: System> {
     recalled_at_reset: u64,
 }
 
-/// A state that can be restored.
-pub(crate) struct Saved<S: System> {
-    snapshot: S::Snapshot,
-    /// Only while they are traced, as copying them would cost more than a cheap step.
-    origins: Option<Box<Origins>>,
-}
-
 /// A sequence that has just failed.
 #[derive(Clone)]
 pub(crate) struct Found {
@@ -74,22 +73,6 @@ impl Found {
             self.fault.state.clone(),
         )
     }
-}
-
-/// What to do with an argument that is no longer in its domain.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fit {
-    /// Refuse the step.
-    Strict,
-    /// Take the nearest number that is.
-    Nearest,
-}
-
-/// Why a step cannot run in the current state.
-#[derive(Clone, Copy)]
-pub(crate) enum Misfit {
-    Disabled,
-    Argument(usize),
 }
 
 impl<S: System> Runner<S> {
@@ -192,156 +175,6 @@ impl<S: System> Runner<S> {
             Some(domain) => Ok(domain.clone()),
             None => self.system.domain(op, earlier),
         }
-    }
-
-    /// The existing thing at `position`, as the next argument of `op`.
-    pub fn pick(&mut self, op: usize, position: usize) -> Result<Value, Stop> {
-        let earlier = self.trail.pending();
-        let thing = self.system.things(op, earlier.len(), earlier, position..position + 1)?.pop();
-        let thing = thing.ok_or_else(|| {
-            let name = &self.signature.operations[op].name;
-            Stop::Broken(format!("the choices of `{name}` changed between two looks at one state"))
-        })?;
-        let origin = self.origins.origin_at(op, earlier.len(), position);
-        Ok(Value::picked(thing, Choice { position, origin }))
-    }
-
-    /// Finds a recorded thing among the `count` that exist now: by origin, value, or position.
-    fn pick_again(
-        &mut self,
-        op: usize,
-        wanted: &Value,
-        count: usize,
-    ) -> Result<Option<Value>, Stop> {
-        let parameter = self.trail.pending().len();
-        let choice = wanted.choice();
-        let recorded = choice.map(|choice| choice.position.min(count - 1));
-        let by_origin = choice
-            .and_then(|choice| self.origins.position_of(op, parameter, wanted.plain(), choice));
-        if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
-            let thing = self.pick(op, position)?;
-            if by_origin.is_some() || thing.plain() == wanted.plain() {
-                return Ok(Some(thing));
-            }
-        }
-        let things = self.system.things(op, parameter, self.trail.pending(), 0..count)?;
-        let by_value = things.iter().position(|thing| thing == wanted.plain());
-        by_value.or(recorded).map(|position| self.pick(op, position)).transpose()
-    }
-
-    /// Makes recorded `args` the pending arguments of `op`, and shows `each` domain on the way.
-    pub(crate) fn fit(
-        &mut self,
-        op: usize,
-        args: &[Value],
-        fit: Fit,
-        mut each: impl FnMut(Domain),
-    ) -> Result<Result<(), Misfit>, Stop> {
-        if !self.enabled(op)? {
-            return Ok(Err(Misfit::Disabled));
-        }
-        for (index, arg) in args.iter().enumerate() {
-            let domain = self.domain(op)?;
-            let member = match (&domain, arg) {
-                _ if domain.is_empty() => None,
-                (Domain::Things(count), _) => self.pick_again(op, arg, *count)?,
-                (Domain::Int(min, max), Value::Int(n)) if fit == Fit::Nearest => {
-                    Some(Value::Int(*n.clamp(min, max)))
-                }
-                (Domain::Text(language), Value::Text(text)) if fit == Fit::Strict => {
-                    language.allows(text).then(|| arg.clone())
-                }
-                _ => domain.admit(arg),
-            };
-            let Some(member) = member else {
-                self.trail.drop_pending();
-                return Ok(Err(Misfit::Argument(index)));
-            };
-            // Under a looser fit the sequence itself has changed, and ids may change with it.
-            self.drifts |=
-                fit == Fit::Strict && arg.choice().is_some() && member.plain() != arg.plain();
-            self.trail.args.push(member);
-            each(domain);
-        }
-        if !self.system.accepts(op, self.trail.pending())? {
-            self.trail.drop_pending();
-            return Ok(Err(Misfit::Disabled));
-        }
-        Ok(Ok(()))
-    }
-
-    /// Makes `args`, which were listed in this state or an equal one, the pending ones. Returns whether they fit.
-    #[inline]
-    pub(crate) fn offer(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
-        // After a replay, things may have other values.
-        let is_a_clone = self.restored && !S::DEAR_STEPS;
-        if !is_a_clone && args.iter().any(|arg| arg.choice().is_some()) {
-            return Ok(self.fit(op, args, Fit::Strict, drop)?.is_ok());
-        }
-        self.trail.args.extend_from_slice(args);
-        Ok(true)
-    }
-
-    /// Runs a step that was chosen in another run, or on another system. Returns whether it fits here.
-    pub fn repeat(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
-        self.play(op, args).map(|fitted| fitted.is_ok())
-    }
-
-    /// Runs a recorded step, unless it does not fit the current state.
-    pub(crate) fn play(&mut self, op: usize, args: &[Value]) -> Result<Result<(), Misfit>, Stop> {
-        let fitted = self.fit(op, args, Fit::Strict, drop)?;
-        if fitted.is_ok() {
-            self.apply(op)?;
-        }
-        Ok(fitted)
-    }
-
-    fn traced_origins(&self) -> Option<Box<Origins>> {
-        self.origins.active.then(|| Box::new(self.origins.clone()))
-    }
-
-    pub(crate) fn save(&mut self) -> Option<Saved<S>> {
-        let snapshot = self.trusts_snapshots.then(|| self.system.save())??;
-        Some(Saved { snapshot, origins: self.traced_origins() })
-    }
-
-    pub(crate) fn save_start(&mut self) -> Result<Option<Saved<S>>, Stop> {
-        let snapshot = if self.trusts_snapshots { self.system.save_start()? } else { None };
-        Ok(snapshot.map(|snapshot| Saved { snapshot, origins: self.traced_origins() }))
-    }
-
-    /// Returns to the saved state that `witness` leads to.
-    pub(crate) fn restore(&mut self, saved: &Saved<S>, witness: Trail) -> Result<(), Stop> {
-        self.trail = witness;
-        self.load(saved)
-    }
-
-    /// The same, where the witness is a `path`.
-    pub(crate) fn restore_path(
-        &mut self,
-        saved: &Saved<S>,
-        path: &crate::reach::Path,
-    ) -> Result<(), Stop> {
-        // Beside a dear step, writing out the witness costs nothing.
-        self.trail.set(path, S::DEAR_STEPS);
-        self.load(saved)?;
-        self.origins.active &= S::DEAR_STEPS;
-        Ok(())
-    }
-
-    fn load(&mut self, saved: &Saved<S>) -> Result<(), Stop> {
-        match &saved.origins {
-            Some(origins) => self.origins.clone_from(origins),
-            None => self.origins.active = false,
-        }
-        self.records = self.origins.active || self.watches_every_step;
-        self.restored = true;
-        self.system.restore(&saved.snapshot)
-    }
-
-    /// Whether the current state was reached through a snapshot or a recalled result.
-    pub(crate) fn took_shortcut(&self) -> bool {
-        self.restored || self.tally.recalled > self.recalled_at_reset
     }
 
     /// The current sequence as a failure.

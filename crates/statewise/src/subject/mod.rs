@@ -1,9 +1,12 @@
 //! A machine as a system for the engine.
 
-use crate::report::Checks;
+mod live;
+
 use crate::representation::{self, Follower, Representation};
+use crate::script::{Checks, script};
 use crate::watchdog::Watch;
-use crate::{Machine, Phase, Runtime, panics, report};
+use crate::{Machine, Phase, Runtime, panics};
+use live::Live;
 use statewise_engine::{
     Coverage, Domain, Effect, Fault, MeasureKind, Moment, Observation, Signature, Stop, System,
     Tally, Trail, Value, View,
@@ -25,64 +28,6 @@ pub(crate) struct Subject<'a, M: Machine> {
     /// Whether a step needs nothing but the machine's own checks.
     is_plain: bool,
     pub pastes_every_check: bool,
-}
-
-/// What the user's code runs on.
-struct Live<M> {
-    machine: Option<M>,
-    runtime: Runtime,
-    view: View,
-    /// What ran last, if it was a check and not an operation.
-    checking: Option<Phase<'static>>,
-    /// How many more times the invariants are left unchecked, as they are in pasted code.
-    unchecked: usize,
-}
-
-impl<M: Machine> Live<M> {
-    /// Drops the machine, and then its runtime. After a failure it may be in any state, so what
-    /// it does now is not held against it.
-    fn discard(&mut self) {
-        let (machine, runtime) =
-            (self.machine.take(), std::mem::replace(&mut self.runtime, Runtime::none()));
-        let _ = catch_unwind(AssertUnwindSafe(|| runtime.within(|| drop(machine))));
-        let _ = catch_unwind(AssertUnwindSafe(|| drop(runtime)));
-    }
-
-    fn start(&mut self, args: &[Value]) -> Result<(), Box<Fault>> {
-        self.checking = None;
-        self.machine = Some(M::init(args, &self.runtime)?);
-        self.inspect()
-    }
-
-    // Debug builds spend much of a step on `?` and on the methods of `Option`.
-    #[allow(clippy::question_mark)]
-    #[inline(always)]
-    fn step(&mut self, op: usize, args: &[Value]) -> Result<(), Box<Fault>> {
-        let Some(machine) = &mut self.machine else {
-            panics::misuse("a step came before the constructor")
-        };
-        self.checking = None;
-        if let Err(fault) = machine.apply(op, args, &self.runtime) {
-            return Err(fault);
-        }
-        self.inspect()
-    }
-
-    #[inline(always)]
-    fn inspect(&mut self) -> Result<(), Box<Fault>> {
-        let Some(machine) = &self.machine else { return Ok(()) };
-        if self.unchecked > 0 {
-            self.unchecked -= 1;
-            return Ok(());
-        }
-        self.checking = Some(Phase::Check);
-        let checked = machine.check(&self.runtime);
-        if let Ok(()) = &checked {
-            self.checking = Some(Phase::Measure);
-            self.runtime.within(|| machine.measure(&mut self.view.measures));
-        }
-        checked
-    }
 }
 
 impl<'a, M: Machine> Subject<'a, M> {
@@ -149,8 +94,7 @@ impl<'a, M: Machine> Subject<'a, M> {
 
     #[inline]
     fn own_fingerprint(&self) -> Result<Option<u64>, Stop> {
-        let fingerprint = || self.live.runtime.within(|| self.live.machine.as_ref()?.fingerprint());
-        catch_unwind(AssertUnwindSafe(fingerprint))
+        self.describe(|machine| machine?.fingerprint())
             .map_err(|payload| panics::blame_test("the `#[fingerprint]`", payload))
     }
 
@@ -177,18 +121,24 @@ impl<'a, M: Machine> Subject<'a, M> {
 
     /// Runs code that only describes the machine.
     #[inline(always)]
+    fn describe<T>(&self, question: impl FnOnce(Option<&M>) -> T) -> std::thread::Result<T> {
+        self.watch.describes(true);
+        let answer = catch_unwind(AssertUnwindSafe(|| {
+            self.live.runtime.within(|| question(self.live.machine.as_ref()))
+        }));
+        self.watch.describes(false);
+        answer
+    }
+
+    /// The same, where the code is `what` of `op`.
+    #[inline(always)]
     fn ask<T>(
         &self,
         what: &str,
         op: usize,
         question: impl FnOnce(Option<&M>) -> T,
     ) -> Result<T, Stop> {
-        self.watch.describes(true);
-        let answer = catch_unwind(AssertUnwindSafe(|| {
-            self.live.runtime.within(|| question(self.live.machine.as_ref()))
-        }));
-        self.watch.describes(false);
-        match answer {
+        match self.describe(question) {
             Ok(answer) => Ok(answer),
             Err(payload) => Err(panics::blame_test(
                 &format!("{what} of `{}`", self.signature.operations[op].name),
@@ -375,7 +325,7 @@ impl<M: Machine> System for Subject<'_, M> {
         if fault.check == CHANGED {
             let (op, args) = trail.last();
             let fingerprint = "statewise::Machine::fingerprint(&machine)";
-            let before = report::script::<M>(
+            let before = script::<M>(
                 &self.signature,
                 &trail.prefix(trail.len() - 1),
                 Checks::After(&[]),
@@ -389,12 +339,12 @@ impl<M: Machine> System for Subject<'_, M> {
         match self.representation.as_ref().and_then(Representation::assertion) {
             Some(assertion) => format!(
                 "{}\n{assertion}",
-                report::script::<M>(&self.signature, trail, Checks::After(&[]), drifts)
+                script::<M>(&self.signature, trail, Checks::After(&[]), drifts)
             ),
             None if self.pastes_every_check => {
-                report::script::<M>(&self.signature, trail, Checks::Throughout, drifts)
+                script::<M>(&self.signature, trail, Checks::Throughout, drifts)
             }
-            None => report::script::<M>(
+            None => script::<M>(
                 &self.signature,
                 trail,
                 Checks::After(self.live.checking.as_slice()),
