@@ -2,7 +2,7 @@
 
 use crate::investigate::Investigation;
 use crate::job::{Job, Report};
-use crate::pace::{Link, Pace};
+use crate::pace::Pace;
 use crate::reach::{Identity, Input, Reach, Tried};
 use crate::runner::{Found, Kind, Runner};
 use crate::search::{Go, Walk};
@@ -259,7 +259,7 @@ fn run<S: System>(
     tester: Option<&mut (dyn Tester<S> + '_)>,
 ) -> Report {
     let settings = &Settings { jobs: 1, keep_going: true, ..settings.clone() };
-    let mut pace = Pace::new(0, Link::between(1).remove(0), settings, host);
+    let mut pace = Pace::alone(settings, host);
     pace.known = std::mem::take(known);
     let report =
         Job { runner, pace: &mut pace, investigation: Investigation::new(settings) }.run(tester);

@@ -100,6 +100,11 @@ impl<'a> Pace<'a> {
         }
     }
 
+    /// For a job that is the only one.
+    pub(crate) fn alone(settings: &'a Settings, host: &'a dyn Host) -> Self {
+        Pace::new(0, Link::between(1).remove(0), settings, host)
+    }
+
     pub(crate) fn is_shared(&self) -> bool {
         self.settings.jobs > 1
     }

@@ -41,6 +41,15 @@ fn a_tour_of_the_whole_chart_passes_on_the_faulty_microwave() {
 }
 
 #[test]
+fn the_converter_fails_in_one_setting_until_it_is_corrected() {
+    let project = Project::example("converter");
+    let run = project.run("test converter.yaml --json");
+    assert_eq!(run.exits(1).failures(), [r#"unit("m") label("off") convert(0)"#]);
+    let corrected = project.statewise("test converter.yaml").env("CORRECTED", "1").output();
+    project.finish(corrected.unwrap()).exits(0).says("no failure found in 5 settings");
+}
+
+#[test]
 fn the_bounded_stack_is_a_specialisation_and_no_subtype() {
     let project = Project::example("stacks");
     project

@@ -71,7 +71,7 @@ impl<S: System> Walk<'_, '_, S> {
         let Record { allowance, climbs, bounded } = search.climb.0[measure];
         // Once the ration binds, heights of every order of magnitude get their turn.
         let limit = if allowance <= ration { allowance } else { (ration >> rng.below(6)).max(16) };
-        let limit = limit + rng.below(limit / 4);
+        let limit = (limit + rng.below(limit / 4)).min(search.longest * 2 / 3);
         let goal =
             Goal { measure, sign: if climbs >= PLAIN_CLIMBS && rng.one_in(16) { -1 } else { 1 } };
         let prelude =
@@ -125,7 +125,7 @@ impl<S: System> Walk<'_, '_, S> {
         let height =
             |walk: &Self| walk.search.effects.current[goal.measure].wrapping_mul(goal.sign);
         let (start, patience) = (self.runner.trail.len(), PATIENCE + self.search.mood.ops.len());
-        let end = (start + limit).min(LONGEST);
+        let end = (start + limit).min(self.search.longest);
         let (mut best, mut idle, mut next_probe) = (height(self), 0, start + FIRST_PROBE);
         let mut helpful = None;
         self.aim(goal, temper);

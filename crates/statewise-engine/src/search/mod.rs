@@ -79,6 +79,8 @@ pub(crate) struct Search<S: System> {
     /// How many of the latest episodes took no step.
     barren: usize,
     designed: bool,
+    /// The most steps in a sequence.
+    longest: usize,
 }
 
 impl<S: System> Search<S> {
@@ -104,7 +106,13 @@ impl<S: System> Search<S> {
             has_run_a_step: false,
             barren: 0,
             designed: signature.designed,
+            longest: LONGEST,
         }
+    }
+
+    /// It, for sequences of up to `longest` steps.
+    pub(crate) fn up_to(self, longest: usize) -> Self {
+        Search { longest: longest.min(LONGEST), ..self }
     }
 
     /// The shortest known way to each cell.

@@ -36,7 +36,7 @@ impl<S: System> Walk<'_, '_, S> {
 
         // It goes on for as long as the replay took, and for as long as it finds new cells.
         let mut left = replayed.max(3 * operations);
-        let longest = (witness.len + 4 * left).min(super::LONGEST);
+        let longest = (witness.len + 4 * left).min(self.search.longest);
         while left > 0 && self.runner.trail.len() < longest {
             // While progress is hard to come by, each bit of it is kept and extends the episode.
             let length = self.runner.trail.len();

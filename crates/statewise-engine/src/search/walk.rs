@@ -1,8 +1,8 @@
 //! The moves that all episodes are made of.
 
+use super::Search;
 use super::archive::Witness;
 use super::draw::Temper;
-use super::{LONGEST, Search};
 use crate::pace::Pace;
 use crate::reach::Path;
 use crate::runner::{Runner, Saved};
@@ -153,7 +153,7 @@ impl<S: System> Walk<'_, '_, S> {
 
     /// Takes up to `count` steps in the current mood. Returns false at a dead end.
     pub(super) fn stretch(&mut self, count: usize) -> Go<bool> {
-        let end = (self.runner.trail.len() + count).min(LONGEST);
+        let end = (self.runner.trail.len() + count).min(self.search.longest);
         while self.runner.trail.len() < end {
             let op = self.search.mood.choose(&mut self.search.rng);
             match self.try_op(op) {
@@ -162,7 +162,7 @@ impl<S: System> Walk<'_, '_, S> {
                 other => return other,
             }
         }
-        Ok(end < LONGEST)
+        Ok(end < self.search.longest)
     }
 
     /// Takes a step if any can be taken, in the mood if possible.

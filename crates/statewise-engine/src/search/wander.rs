@@ -66,7 +66,7 @@ impl<S: System> Walk<'_, '_, S> {
         if opening {
             return Ok(());
         }
-        let length = self.search.wander.next_length(operations);
+        let length = self.search.wander.next_length(operations).min(self.search.longest);
         let can_fill = episode > 1
             && self.search.goes_deep(self.runner.tally.effort)
             && !self.search.survey.climbable.is_empty();
@@ -163,7 +163,9 @@ impl<S: System> Walk<'_, '_, S> {
         let motif: Vec<_> =
             (0..1 + search.rng.below(3)).map(|_| search.mood.choose(&mut search.rng)).collect();
         for op in motif.iter().cycle().take(count - count / 8) {
-            if self.runner.trail.len() >= LONGEST || !self.try_op(*op)? && !self.any_step()? {
+            if self.runner.trail.len() >= self.search.longest
+                || !self.try_op(*op)? && !self.any_step()?
+            {
                 return Ok(false);
             }
         }

@@ -133,22 +133,24 @@ impl<S: System> Gate<'_, '_, S> {
         let mut helped = false;
         loop {
             let length = self.best.len().max(1);
-            // Where most steps are alike it is their number that matters, and other passes have settled that.
-            let varied =
-                self.best.chunk_by(|a, b| (a.op, &a.args) == (b.op, &b.args)).count() * 3 > length;
-            let tries = if self.jiggled {
+            let tries = if self.is_rugged {
                 MOST_JIGGLE_STEPS / length
             } else {
                 (2 * length).min(MOST_JIGGLE_STEPS / 4 / length)
             };
             if self.movable().len() < 4
-                || !varied
+                || !self.is_varied()
                 || !self.try_jiggles(tries.min(4 * length * length), &mut rng)?
             {
                 return Ok(helped);
             }
-            (helped, self.jiggled) = (true, true);
+            (helped, self.is_rugged) = (true, true);
         }
+    }
+
+    /// Where most steps are alike it is their number that matters, and other passes have settled that.
+    pub(super) fn is_varied(&self) -> bool {
+        self.best.chunk_by(|a, b| (a.op, &a.args) == (b.op, &b.args)).count() * 3 > self.best.len()
     }
 
     fn try_jiggles(&mut self, tries: usize, rng: &mut Rng) -> Result<bool, Halt> {

@@ -68,14 +68,15 @@ impl Call {
 pub(super) struct Gate<'a, 'p, S: System> {
     pub best: Vec<Call>,
     found: Found,
-    kind: Kind,
-    runner: &'a mut Runner<S>,
-    pace: &'a Pace<'p>,
+    pub kind: Kind,
+    pub runner: &'a mut Runner<S>,
+    pub pace: &'a Pace<'p>,
     prefixes: Prefixes,
     accepted: usize,
     inspected: bool,
-    /// Whether random changes have helped.
-    pub jiggled: bool,
+    /// Whether chance has helped where the passes were stuck, so that it is worth more tries.
+    pub is_rugged: bool,
+    first_effort: u64,
     last_effort: u64,
     deadline: Option<Duration>,
     others: Vec<Found>,
@@ -124,11 +125,12 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         Gate {
             best: Call::all_of(&found.trail).collect(),
             inspected: false,
-            jiggled: false,
+            is_rugged: false,
             found: found.clone(),
             kind: found.kind(),
             prefixes: Prefixes::default(),
             accepted: 0,
+            first_effort: runner.tally.effort,
             last_effort: runner.tally.effort + allowance * Tally::STEP,
             deadline: time.map(|time| pace.host.elapsed().saturating_add(time)),
             others: Vec::new(),
@@ -154,6 +156,15 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
     /// How many candidates have been accepted.
     pub(super) fn accepted(&self) -> usize {
         self.accepted
+    }
+
+    /// The effort of shrinking so far, in real steps.
+    pub(super) fn steps_spent(&self) -> u64 {
+        (self.runner.tally.effort - self.first_effort) / Tally::STEP
+    }
+
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_sub(self.pace.host.elapsed()))
     }
 
     /// How many steps at the start and at the end cannot be deleted: the constructor, and the one that fails.
@@ -206,7 +217,7 @@ impl<'a, 'p, S: System> Gate<'a, 'p, S> {
         if host.interrupted() {
             return Err(Stop::Interrupted.into());
         }
-        let late = self.deadline.is_some_and(|deadline| host.elapsed() > deadline);
+        let late = self.time_left().is_some_and(|left| left.is_zero());
         if late || self.runner.tally.effort > self.last_effort {
             return Err(Halt::OutOfAllowance);
         }

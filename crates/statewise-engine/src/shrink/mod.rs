@@ -1,5 +1,6 @@
 //! Shrinks a failing sequence. Passes propose candidates, and one gate accepts them.
 
+mod afresh;
 mod escapes;
 mod gate;
 mod prefixes;
@@ -81,11 +82,15 @@ impl<S: System> Gate<'_, '_, S> {
 
     /// Tries changes of several steps at once, and says whether one has helped.
     fn escape(&mut self) -> Result<bool, Halt> {
-        Ok(self.fuse_steps()?
+        // Each run of a long sequence is dear, so it is better to look for another first.
+        let is_long = self.best.len() > steps::SHORT;
+        Ok(is_long && self.search_afresh()?
+            || self.fuse_steps()?
             || self.delete_pairs()?
             || self.delete_and_renumber()?
             || self.merge_steps()?
             || self.reorder()?
-            || self.jiggle()?)
+            || self.jiggle()?
+            || !is_long && self.search_afresh()?)
     }
 }

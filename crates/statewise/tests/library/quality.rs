@@ -1,7 +1,7 @@
 //! How few steps finding and shrinking take, over many seeds. The bounds are about twice the figures.
 
 use statewise::{Check, Machine};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 const SEEDS: u64 = 11;
 
@@ -157,4 +157,46 @@ fn two_measures_and_a_drain() {
         }
     }
     needs::<Queues>(4_000, 60, 14_000);
+}
+
+/// A ring that does not unwrap its items when it grows.
+#[derive(Default)]
+struct Wrapped {
+    slots: Vec<u8>,
+    head: usize,
+    model: VecDeque<u8>,
+}
+
+#[statewise::machine]
+impl Wrapped {
+    #[op]
+    fn push(&mut self, item: u8) {
+        if self.model.len() == self.slots.len() {
+            self.slots.extend([0; 2]);
+        }
+        let tail = (self.head + self.model.len()) % self.slots.len();
+        self.slots[tail] = item;
+        self.model.push_back(item);
+    }
+
+    #[op]
+    fn pop(&mut self) {
+        if let Some(item) = self.model.pop_front() {
+            assert_eq!(self.slots[self.head], item);
+            self.head = (self.head + 1) % self.slots.len();
+        }
+    }
+
+    #[measure]
+    fn len(&self) -> usize {
+        self.model.len()
+    }
+}
+
+#[test]
+fn a_failure_that_depends_on_a_layout_is_found_again_in_a_smaller_one() {
+    for seed in 0..30 {
+        let outcome = Check::<Wrapped>::new().seed(seed).run();
+        assert_eq!(outcome.failure().unwrap().steps().len(), 7, "seed {seed}");
+    }
 }
