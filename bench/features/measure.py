@@ -5,6 +5,7 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
+from false_alarms import alarms_table
 from figure_tables import Table
 from shortest_paths import PATHS
 from soak import soak_table
@@ -36,17 +37,18 @@ def main() -> None:
         nargs="+",
         metavar="NAME",
         default=[table.name for table in USUAL_TABLES],
-        help="tables, rows, or patterns such as 'ops-*'; `soak` runs only if named; "
+        help="tables, rows, or patterns such as 'ops-*'; `soak` and `alarms` run only if named; "
         "default: %(default)s",
     )
     parser.add_argument(
         "--soak-seconds", type=int, default=600, help="for each row; default: %(default)s"
     )
+    parser.add_argument("--seeds", type=int, default=100, help="for `alarms`; default: %(default)s")
     options = parser.parse_args()
     statewise = Statewise(options.statewise.resolve())
     if not statewise.binary.is_file():
         parser.error(f"there is no file {statewise.binary}")
-    tables = [*USUAL_TABLES, soak_table(options.soak_seconds)]
+    tables = [*USUAL_TABLES, soak_table(options.soak_seconds), alarms_table(options.seeds)]
     for pattern in options.only:
         if not any(matching(table, [pattern]) for table in tables):
             parser.error(f"no table or row is named {pattern}")

@@ -74,10 +74,14 @@ def sqlite_table(rows: int) -> Input:
     return table(rows, {"sqlite": "items.db"}, client)
 
 
-def postgres_table(rows: int) -> Input:
+def postgres_url() -> str:
     if "STATEWISE_TEST_POSTGRES" not in os.environ:
         raise Unmeasured("skipped: run it under `.ci/with-postgres`")
-    database = {"postgres": "${env.STATEWISE_TEST_POSTGRES}"}
+    return os.environ["STATEWISE_TEST_POSTGRES"]
+
+
+def postgres_table(rows: int) -> Input:
+    database = {"postgres": postgres_url()}
     return table(rows, database, ["psql", "-X", "${database}", "-c"])
 
 

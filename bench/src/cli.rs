@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{enumeration, run::BUDGET, subjects::Group, testers::Tester, worker::Task};
+use crate::{enumeration, run::BUDGET, subjects::Group, tenfold, testers::Tester, worker::Task};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Measures statewise against its peers. Without a command, runs the first four.
@@ -30,6 +30,12 @@ pub enum Job {
     Block,
     /// Time and memory of enumeration, against stateright
     Enumeration,
+    /// Time and memory of each feature on a usual input, and on one ten times the size
+    Tenfold,
+    /// The verdicts on the examples, for 100 seeds under every strategy
+    Alarms,
+    /// One run of `tenfold`
+    Sized(tenfold::Task),
     /// One run of `enumeration`
     Enumerator(enumeration::Task),
     /// One run, with the tester's own output

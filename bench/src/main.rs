@@ -11,9 +11,11 @@
 //! `--rerun-peers` after changing a subject or an adapter. The tables are Markdown on standard
 //! output. CPU time and memory come from `/proc`, so the benchmark needs Linux.
 
+mod alarms;
 mod block;
 mod cache;
 mod cli;
+mod cost;
 mod costs;
 mod domain;
 mod enumeration;
@@ -25,6 +27,7 @@ mod run;
 mod strategies;
 mod subject;
 mod subjects;
+mod tenfold;
 mod testers;
 mod usage;
 mod worker;
@@ -48,6 +51,9 @@ fn main() -> Result<()> {
         Some(Job::Strategies) => strategies::compare(&options),
         Some(Job::Block) => block::compare(),
         Some(Job::Enumeration) => enumeration::compare(),
+        Some(Job::Tenfold) => tenfold::compare(),
+        Some(Job::Alarms) => alarms::count_false_ones(),
+        Some(Job::Sized(task)) => task.perform(),
         Some(Job::Enumerator(task)) => task.perform(),
         Some(Job::Worker(task)) => task.perform(),
         None => {

@@ -9,12 +9,11 @@ mod task;
 pub use task::Task;
 
 use crate::report::table::{self, count, ratio};
-use crate::{Result, cli::name_of};
+use crate::{Result, cli::name_of, cost::Cost};
 use checker::Checker;
 use clap::ValueEnum;
-use task::{Cost, Shape, Size};
+use task::{Shape, Size};
 
-/// The cheapest counts, as other work on the machine can only slow a run down.
 const ROUNDS: usize = 3;
 
 pub fn compare() -> Result<()> {
@@ -59,7 +58,7 @@ fn cheapest(shape: Shape, size: Size) -> Result<Vec<Cost>> {
     let mut costs = round(shape, size)?;
     for _ in 1..ROUNDS {
         for (best, cost) in costs.iter_mut().zip(round(shape, size)?) {
-            *best = std::cmp::min_by_key(*best, cost, |cost| cost.cpu_microseconds);
+            *best = best.min(cost);
         }
     }
     Ok(costs)

@@ -32,7 +32,7 @@ impl<const FAULTY: bool> Lru<FAULTY> {
 }
 
 #[derive(Default)]
-struct Cache<const FAULTY: bool> {
+pub struct Cache<const FAULTY: bool> {
     cache: Lru<FAULTY>,
     /// The least recently used first.
     model: Vec<(u16, u8)>,

@@ -5,7 +5,7 @@ use statewise::{Check, Ending, Method, Outcome, Strategy};
 const MAX: usize = 1_000;
 
 /// On an array that starts with room for 5, and doubles.
-struct Stack {
+pub struct Stack {
     slots: Vec<u8>,
     size: usize,
 }
@@ -55,7 +55,7 @@ impl Stack {
 
 /// With `OVERLAP`, `not_full` is just `size < MAX`, as it was first published. `ROOM` plants
 /// a fault, unless it is `MAX`.
-struct Bounded<const OVERLAP: bool, const ROOM: usize = MAX>(Stack);
+pub struct Bounded<const OVERLAP: bool, const ROOM: usize = MAX>(Stack);
 
 #[statewise::machine]
 impl<const OVERLAP: bool, const ROOM: usize> Bounded<OVERLAP, ROOM> {

@@ -51,7 +51,7 @@ impl<const FAULTY: bool> Store<FAULTY> {
     }
 }
 
-struct Disk<const FAULTY: bool> {
+pub struct Disk<const FAULTY: bool> {
     store: Store<FAULTY>,
     model: BTreeMap<u32, u32>,
     folder: TempDir,
