@@ -2,11 +2,13 @@
 //! file written by any release must open in every later one.
 
 mod checked;
+mod replace;
 mod result;
 mod saved;
 mod shelf;
 
 pub use checked::{CheckResult, Remark};
+pub use replace::{check_replaceable, replace, replace_with};
 pub use result::RunResult;
 pub use saved::Saved;
-pub use shelf::{FOLDER, Shelf, read, replace};
+pub use shelf::{FOLDER, Shelf, read};

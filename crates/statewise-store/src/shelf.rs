@@ -1,6 +1,6 @@
 //! The folder of saved failures.
 
-use crate::Saved;
+use crate::{Saved, replace};
 use statewise_engine::{Ending, Failure, Outcome, Scenario, Step, hash_of};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -135,34 +135,21 @@ impl Shelf {
         let steps = failure.steps().to_vec();
         let last = steps.last().map_or("reset".into(), |step| slug(&step.op));
         let hash = hash_of(&(&self.subject, &steps)) as u32;
-        let name = format!(
-            "{}-{last}-{hash:08x}{}.json",
-            slug(&self.subject),
-            if draft { "-draft" } else { "" }
-        );
+        let stem = format!("{}-{last}-{hash:08x}", slug(&self.subject));
+        let stem = if draft { stem + "-draft" } else { stem };
         let message =
             failure.fault.message.lines().next().map(|line| line.chars().take(200).collect());
         let saved = Saved { subject: Some(self.subject.clone()), message, draft, steps };
-        let path = self.folder.join(&name);
-        // The name follows from the steps, so a file that is there already may hold a user's edits.
-        if read(&path).is_ok_and(|there| there.steps == saved.steps) {
-            return Ok(path);
-        }
-        let mut names =
-            (2..).map(|number| self.folder.join(name.replace(".json", &format!("-{number}.json"))));
-        let path =
-            if path.exists() { names.find(|path| !path.exists()).unwrap_or(path) } else { path };
         fs::create_dir_all(&self.folder)?;
-        replace(&path, &saved.to_text())?;
-        Ok(path)
+        // The name follows from the steps, so a file that is there already may hold a user's edits.
+        let (mut path, mut number) = (self.folder.join(format!("{stem}.json")), 1);
+        while fs::symlink_metadata(&path).is_ok() {
+            if read(&path).is_ok_and(|there| there.steps == saved.steps) {
+                return Ok(path);
+            }
+            number += 1;
+            path.set_file_name(format!("{stem}-{number}.json"));
+        }
+        replace(&path, &saved.to_text()).map(|()| path)
     }
-}
-
-/// Writes `path` in one move, so that no reader sees half of it.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let (process, thread) = (std::process::id(), std::thread::current().id());
-    let partial = path.with_file_name(format!(".{name}.{process}.{thread:?}"));
-    let written = fs::write(&partial, text).and_then(|()| fs::rename(&partial, path));
-    written.inspect_err(|_| drop(fs::remove_file(&partial)))
 }

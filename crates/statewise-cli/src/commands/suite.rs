@@ -22,7 +22,7 @@ pub fn suite(arguments: &Suite) -> Result<Exit, String> {
         plan(&model, &file.program.templates().collect::<Vec<_>>(), &arguments.size.options())?;
     let export = export::prepare(format, &plan, &model, &arguments.constructor)?;
     let written = match output {
-        Some(path) => crate::output::replace_with(path, |file| write(&*export, file)),
+        Some(path) => statewise_store::replace_with(path, |file| write(&*export, file)),
         None => write(&*export, std::io::stdout().lock()),
     };
     match written {

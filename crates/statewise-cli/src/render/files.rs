@@ -1,9 +1,10 @@
 //! The flags that ask for reports, and the writing of their files.
 
-use crate::output::{draft_for, replace, unwritable};
+use crate::output::{replace, unwritable};
 use crate::{Exit, terminal};
 use clap::Args;
 use statewise_engine::Value;
+use statewise_store::check_replaceable;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -35,11 +36,8 @@ impl Reports {
         let mut places = Vec::new();
         for (path, _) in self.files() {
             allows(path)?;
-            let Some((place, _)) = draft_for(path).map_err(|error| unwritable(path, &error))?
-            else {
-                continue;
-            };
-            if places.contains(&place) {
+            let place = check_replaceable(path).map_err(|error| unwritable(path, &error))?;
+            if place.is_some() && places.contains(&place) {
                 return Err(format!("--html and --junit both name {}", path.display()));
             }
             places.push(place);

@@ -104,6 +104,17 @@ fn a_pipe_is_written_to_and_not_replaced() {
     assert!(reader.join().unwrap().contains("<testcase"));
 }
 
+#[test]
+fn a_stream_that_goes_to_a_log_keeps_what_the_log_holds() {
+    let project = Project::new(&counter(""), &counter_model(2));
+    let check = format!("'{}' check model.yaml --junit", env!("CARGO_BIN_EXE_statewise"));
+    for stream in ["/dev/stdout", "/dev/fd/1"] {
+        project.shell(&format!("echo before >log; {check} {stream} >>log")).exits(0);
+        let log = project.read("log");
+        assert!(log.starts_with("before\nPASSED") && log.contains("<testcase"), "{log}");
+    }
+}
+
 /// Markup in the names of an operation, a state, a reading and a file, and in an argument and an output.
 fn hostile() -> Project {
     let model = r#"
