@@ -6,6 +6,7 @@ use crate::render::read::Run;
 use statewise_engine::{Ending, Outcome, Shard, Value};
 use statewise_reliability::Reliability;
 use statewise_store::RunResult;
+use statewise_store::fields::{Damage, Field, Named, Read, get};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
@@ -66,6 +67,17 @@ impl Label {
     }
 }
 
+impl Field for Label {
+    fn read(json: &Value) -> Read<Self> {
+        let (index, count): (u64, u64) = (get(json, "index")?, get(json, "count")?);
+        Ok(Label {
+            shard: format!("{index}/{count}").parse().map_err(Damage::new)?,
+            terms: get::<Named<_>>(json, "terms")?.0,
+            claim: get(json, "claim")?,
+        })
+    }
+}
+
 /// The result of one shard, and the file that it is from.
 pub struct Part<'a> {
     pub path: &'a Path,
@@ -88,12 +100,14 @@ pub fn join(mut parts: Vec<Part>) -> Result<RunResult, String> {
         parts.into_iter().map(|Part { run, .. }| (run.result, run.trials)).unzip();
     let mut all = add_up(results);
     // A shard in which nothing ran has no figures, and then the whole has none.
-    let figures: Option<Vec<_>> = trials.into_iter().map(|it| Some(it?.reliability)).collect();
+    let figures: Option<Vec<_>> = trials.into_iter().collect();
+    let gap = gap(&missing, shard.count);
     if let Some(figures) = figures {
+        all.outcome.notes.extend(gap);
         let (reliability, outcome) = (Reliability::merge(figures)?, all.outcome.clone());
         all.more = statewise_reliability::Run { reliability, outcome }.json_fields();
-    } else if !missing.is_empty() {
-        void(&mut all.outcome, &missing, shard.count);
+    } else if let Some(gap) = gap {
+        void(&mut all.outcome, gap);
     } else if let Some(claim) = claim {
         all.outcome.ending = Ending::Suite(claim);
     }
@@ -153,11 +167,16 @@ fn keep_the_best_of_each_failure(all: &mut RunResult) {
     (all.outcome.failures, all.files) = filed.into_iter().unzip();
 }
 
-/// Without the `missing` shards, the failures stand and no pass does.
-fn void(outcome: &mut Outcome, missing: &[u64], count: u64) {
+/// Names the `missing` shards, if there are any.
+fn gap(missing: &[u64], count: u64) -> Option<String> {
     let mut named: Vec<_> = missing.iter().take(MOST_NAMED).map(u64::to_string).collect();
     named.extend((missing.len() > MOST_NAMED).then(|| format!("… ({} in all)", missing.len())));
     let gap = format!("of the {count} shards, no result is given for {}", named.join(", "));
+    (!missing.is_empty()).then_some(gap)
+}
+
+/// With a `gap` among the shards, the failures stand and no pass does.
+fn void(outcome: &mut Outcome, gap: String) {
     let least =
         if outcome.failures.is_empty() { Ending::Untested(gap.clone()) } else { Ending::Failure };
     outcome.ending = outcome.ending.clone().max(least);

@@ -34,9 +34,9 @@ pub struct Exploration {
     /// What held in every state that was seen. It is observed, and not proved.
     pub invariants: Vec<Invariant>,
     /// What held in the nearest states, but not in some state that a further search met.
-    pub refuted: Vec<Invariant>,
+    pub(crate) refuted: Vec<Invariant>,
     /// The steps of that search.
-    pub refuting_steps: u64,
+    pub(crate) refuting_steps: u64,
     /// The work done, and any step that failed.
     pub outcome: Outcome,
 }
@@ -95,12 +95,9 @@ pub fn explore<S: System>(
     let (spent, reachable) = (explorer.outcome().steps, &explorer.reachable);
     let is_closed = reachable.extent == Extent::Closed;
     let is_all = is_closed && reachable.is_exact;
-    evidence
-        .borrow_mut()
-        .miner
-        .iter_mut()
-        .filter(|_| is_closed)
-        .for_each(|(miner, _)| miner.complete());
+    if is_closed && let Some((miner, _)) = &mut evidence.borrow_mut().miner {
+        miner.complete();
+    }
     evidence.borrow_mut().guess();
     if !is_all && (is_closed || !names.is_empty()) {
         let (least, most) = if S::DEAR_STEPS { DEAR_SEARCH } else { CHEAP_SEARCH };

@@ -124,30 +124,28 @@ impl Exploration {
         }
         let mut blocks = vec![headline, self.growth(), self.states()];
         blocks.extend(self.behind());
-        let search = match self.refuting_steps {
+        let search = |noun| match self.refuting_steps {
             0 => String::new(),
             steps => format!(
                 " A further search of {} refuted {}.",
                 counted(steps, "step"),
-                counted(self.refuted.len() as u64, "other")
+                counted(self.refuted.len() as u64, noun)
             ),
         };
         blocks.extend(match &self.invariants[..] {
             [] if self.names.is_empty() => None,
-            [] => Some(format!(
-                "No invariant has enough support.{}",
-                search.replace("other", "candidate")
-            )),
+            [] => Some(format!("No invariant has enough support.{}", search("candidate"))),
             found => Some(format!(
-                "These held in every state seen. They are observed, not proved.{search}\n\n{}",
+                "These held in every state seen. They are observed, not proved.{}\n\n{}",
+                search("other"),
                 paste(found).trim_end()
             )),
         });
         blocks.join("\n\n")
     }
 
-    /// The fields that it adds to a result.
-    pub fn json_fields(&self) -> Vec<(&'static str, Value)> {
+    /// The fields that it adds to a result. `condition` writes an invariant in the user's language.
+    pub fn json_fields(&self, condition: fn(&Invariant) -> String) -> Vec<(&'static str, Value)> {
         let reachable = &self.reachable;
         let (extent, depth) = match reachable.extent {
             Extent::Closed => ("closed", None),
@@ -177,7 +175,7 @@ impl Exploration {
         let invariant = |invariant: &Invariant| {
             Value::map([
                 ("name", (&invariant.name).into()),
-                ("condition", Value::Text(invariant.javascript())),
+                ("condition", Value::Text(condition(invariant))),
                 ("design_state", invariant.state.as_ref().into()),
                 ("support", invariant.support.into()),
             ])

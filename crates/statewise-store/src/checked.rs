@@ -1,7 +1,7 @@
 //! The result of checking a model by itself.
 
-use crate::result::VERSION;
-use crate::saved::step_fields;
+use crate::RESULT_VERSION;
+use crate::fields::{Field, Read, get};
 use statewise_engine::{Step, Value, Verdict};
 
 /// What `statewise check` found.
@@ -49,7 +49,7 @@ impl CheckResult {
     /// The result as JSON.
     pub fn to_json(&self) -> Value {
         let mut fields = vec![
-            ("version", VERSION.into()),
+            ("version", RESULT_VERSION.into()),
             ("verdict", self.verdict().name().into()),
             ("subject", (&self.subject).into()),
             ("steps", Value::Int(0)),
@@ -72,18 +72,40 @@ impl CheckResult {
 
 impl Remark {
     fn to_json(&self) -> Value {
+        let steps = |steps: &Vec<Step>| steps.iter().map(Step::to_value).collect::<Value>();
         Value::map([
             ("message", (&self.message).into()),
             ("check", (&self.kind).into()),
             ("file", self.place.as_ref().map(|(file, _)| file).into()),
             ("line", self.place.as_ref().map(|(_, line)| *line).into()),
-            (
-                "steps",
-                self.steps
-                    .as_ref()
-                    .map(|steps| steps.iter().map(step_fields).map(Value::map).collect::<Value>())
-                    .into(),
-            ),
+            ("steps", self.steps.as_ref().map(steps).into()),
         ])
+    }
+}
+
+impl Field for CheckResult {
+    fn read(json: &Value) -> Read<Self> {
+        // A relation that is undecided has no name.
+        let relation = get::<Option<String>>(json, "relation")?.unwrap_or_default();
+        Ok(CheckResult {
+            subject: get(json, "subject")?,
+            relation: get::<Option<_>>(json, "parent")?.map(|parent| (relation, parent)),
+            mistakes: get(json, "failures")?,
+            undecided: get(json, "undecided")?,
+            states: get(json, "model_states")?,
+            bounds: get(json, "bounds")?,
+            left_out: get(json, "left_out")?,
+        })
+    }
+}
+
+impl Field for Remark {
+    fn read(json: &Value) -> Read<Self> {
+        Ok(Remark {
+            kind: get(json, "check")?,
+            message: get(json, "message")?,
+            place: get::<Option<_>>(json, "file")?.zip(get(json, "line")?),
+            steps: get(json, "steps")?,
+        })
     }
 }

@@ -2,6 +2,7 @@
 //! file written by any release must open in every later one.
 
 mod checked;
+pub mod fields;
 mod replace;
 mod result;
 mod saved;
@@ -9,6 +10,6 @@ mod shelf;
 
 pub use checked::{CheckResult, Remark};
 pub use replace::{check_replaceable, replace, replace_with};
-pub use result::RunResult;
+pub use result::{RESULT_VERSION, RunResult};
 pub use saved::Saved;
 pub use shelf::{FOLDER, Shelf, read};

@@ -20,11 +20,6 @@ pub struct Saved {
     pub steps: Vec<Step>,
 }
 
-/// The fields of a step: `op` and `args`.
-pub(crate) fn step_fields(step: &Step) -> Vec<(&'static str, Value)> {
-    vec![("op", (&step.op).into()), ("args", step.named_args())]
-}
-
 /// How `value` was chosen, or each of its items, if anything in it was.
 fn choice_of(value: &Value) -> Option<Value> {
     match (value.choice(), value) {
@@ -47,7 +42,7 @@ fn choice_of(value: &Value) -> Option<Value> {
 fn step_line((step, times): (&Step, usize)) -> String {
     let choices: Vec<_> =
         step.args.iter().filter_map(|arg| Some((&arg.name, choice_of(&arg.value)?))).collect();
-    let mut fields = step_fields(step);
+    let mut fields = vec![("op", (&step.op).into()), ("args", step.named_args())];
     fields.extend((!choices.is_empty()).then(|| ("choices", Value::map(choices))));
     fields.extend((times > 1).then(|| ("times", times.into())));
     format!("\n    {}", Value::map(fields).to_spaced_json(0))
@@ -95,7 +90,11 @@ impl Saved {
             }
             steps.extend(std::iter::repeat_n(step, times));
         }
-        let draft = json.get("draft") == Some(&Value::Bool(true));
+        let draft = match json.get("draft") {
+            None => false,
+            Some(Value::Bool(draft)) => *draft,
+            Some(_) => return Err("`draft` must be true or false".into()),
+        };
         Ok(Saved {
             subject: text_of(&json, "subject")?,
             message: text_of(&json, "message")?,
@@ -194,5 +193,11 @@ mod tests {
             Some(Origin { step: 1, nth: 0 })
         );
         assert_eq!(saved.to_text(), VERSION_1);
+    }
+
+    #[test]
+    fn a_draft_is_marked_by_true_or_false() {
+        let refusal = Saved::parse(r#"{"draft": "yes", "steps": []}"#).unwrap_err();
+        assert_eq!(refusal, "`draft` must be true or false");
     }
 }

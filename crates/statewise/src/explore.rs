@@ -42,7 +42,7 @@ impl<M: Machine + 'static> Check<M> {
             |state: &String| M::predicates().iter().any(|predicate| predicate.name == state);
         found.invariants.retain(|invariant| invariant.state.as_ref().is_none_or(is_predicate));
         let mut outcome = found.outcome.clone();
-        json.write::<M>(&mut outcome, &[], 1, || found.json_fields());
+        json.write::<M>(&mut outcome, &[], 1, || found.json_fields(condition));
         if let Ending::Broken(..) = outcome.ending {
             panic!("{}", crate::report::complaint::<M>(&outcome, &[]));
         }

@@ -66,7 +66,7 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
     let text = exploration.to_text(statewise_explore::yaml);
     let mut more = super::chart_field(&file);
     if target.json || target.reports.are_wanted() {
-        more.extend(exploration.json_fields());
+        more.extend(exploration.json_fields(statewise_explore::Invariant::javascript));
     }
     let Exploration { outcome, .. } = exploration;
     let result = RunResult { assumptions, more, ..RunResult::new(&file.name, outcome, 1) };

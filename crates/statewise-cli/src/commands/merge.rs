@@ -61,15 +61,16 @@ fn part(path: &Path, report: Report) -> Result<Part<'_>, String> {
 }
 
 fn text(report: &Report) -> String {
-    let replay = |saved: &Path| format!("give `statewise replay` the file {}", saved.display());
+    let replay = |saved: &Path| match report.subject().contains("::") {
+        true => format!("run the Rust test again, which begins with {}", saved.display()),
+        false => format!("give `statewise replay` the file {}", saved.display()),
+    };
     match &report.content {
         Content::Check(check) => report::check::text(check),
         Content::Run(run) if run.explored.is_none() => match &run.trials {
-            Some(trials) => {
-                report::trials(&run.result, &trials.reliability, report.verdict, &replay)
-            }
+            Some(trials) => report::trials(&run.result, trials, report.verdict, &replay),
             None => report::test(&run.result, &replay),
         },
-        _ => render::words(report),
+        _ => render::Summary::of(report).words(report),
     }
 }

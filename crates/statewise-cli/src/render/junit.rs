@@ -28,7 +28,7 @@ pub fn document(report: &Report) -> Result<String, String> {
         Content::Error(_) => (Vec::new(), "start"),
     };
     let summary = Summary::of(report);
-    let words = words(report, &summary);
+    let words = summary.words(report);
     let is_broken = report.verdict == Verdict::Inconclusive || summary.error.is_some();
     let lacks_failure =
         report.verdict == Verdict::Failed && cases.iter().all(|case| case.problem.is_none());
@@ -56,18 +56,6 @@ pub fn document(report: &Report) -> Result<String, String> {
     let mut document = quick_junit::Report::new("statewise");
     document.set_time(Duration::ZERO).add_test_suite(suite);
     document.to_string().map_err(|error| format!("cannot write JUnit XML: {error}"))
-}
-
-pub fn words(report: &Report, summary: &Summary) -> String {
-    let mut lines = vec![summary.headline.clone()];
-    lines.extend(summary.error.clone());
-    lines.extend([&summary.established[..], &summary.limits, &summary.notes].concat());
-    if let Content::Run(run) = &report.content {
-        lines.push(report::work(&run.result));
-        lines.extend(run.result.outcome.coverage.as_ref().map(report::coverage));
-        lines.extend(run.trials.as_ref().map(|trials| trials.reliability.details()));
-    }
-    lines.join("\n")
 }
 
 fn of_run(run: &Run, verdict: Verdict) -> Vec<Case> {

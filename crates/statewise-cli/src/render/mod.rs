@@ -10,6 +10,7 @@ mod summary;
 mod tests;
 
 pub use files::Reports;
+pub use summary::Summary;
 
 use read::Report;
 use statewise_engine::Value;
@@ -17,11 +18,6 @@ use statewise_engine::Value;
 /// One page that needs no other file and runs no script.
 pub fn html(result: &Value) -> Result<String, String> {
     Ok(page::page(&Report::read(result)?))
-}
-
-/// The verdict, with what it does and does not establish.
-pub fn words(report: &Report) -> String {
-    junit::words(report, &summary::Summary::of(report))
 }
 
 /// JUnit XML.

@@ -1,8 +1,9 @@
 //! The verdict in a sentence, and what it does and does not establish. Both reports use these words.
 
-use super::read::{Content, Explored, Report, Run, Trials};
+use super::read::{Content, Explored, Report, Run};
 use crate::report;
 use statewise_engine::{Ending, Extent, Failure, Outcome, Verdict, counted};
+use statewise_reliability::Reliability;
 use statewise_store::CheckResult;
 
 const NO_FIGURE: &str =
@@ -34,6 +35,19 @@ impl Summary {
         }
     }
 
+    /// All of it as plain text, with the work and the coverage of its `report`.
+    pub fn words(&self, report: &Report) -> String {
+        let mut lines = vec![self.headline.clone()];
+        lines.extend(self.error.clone());
+        lines.extend([&self.established[..], &self.limits, &self.notes].concat());
+        if let Content::Run(run) = &report.content {
+            lines.push(report::work(&run.result));
+            lines.extend(run.result.outcome.coverage.as_ref().map(report::coverage));
+            lines.extend(run.trials.as_ref().map(Reliability::details));
+        }
+        lines.join("\n")
+    }
+
     fn of_check(check: &CheckResult) -> Summary {
         let mut established = report::check::conclusion(check);
         let headline = established.remove(0);
@@ -61,9 +75,10 @@ impl Summary {
         if verdict == Verdict::Passed {
             let assumptions = run.result.assumptions.iter();
             summary.limits.extend(assumptions.map(|it| format!("This assumes that {it}.")));
+            // Trials have said so among their own limits.
             let never_ran = outcome.never_ran();
             summary.limits.extend(
-                (!never_ran.is_empty())
+                (!never_ran.is_empty() && run.trials.is_none())
                     .then(|| format!("Never ran: `{}`.", never_ran.join("`, `"))),
             );
         }
@@ -103,7 +118,7 @@ impl Summary {
             }
             _ => stop.unwrap_or_else(|| "INCONCLUSIVE: the run has no verdict.".into()),
         };
-        self.add_enumeration(outcome);
+        self.established.extend(report::enumeration(outcome));
         self.limits.push("It shows neither that the program is right nor that it is wrong.".into());
     }
 
@@ -116,17 +131,13 @@ impl Summary {
             }
             _ => "No step that ran has failed a check of the model.".into(),
         });
-        self.add_enumeration(outcome);
+        self.established.extend(report::enumeration(outcome));
         let limit = match outcome.ending {
             Ending::Exhausted(_) => None,
             Ending::Suite(_) => Some("Beyond the terms of that claim, a sequence may still fail."),
             _ => Some("A sequence that did not run may still fail."),
         };
         self.limits.extend(limit.into_iter().chain([ONLY_THE_MODEL, NO_FIGURE]).map(str::to_owned));
-    }
-
-    fn add_enumeration(&mut self, outcome: &Outcome) {
-        self.established.extend(report::enumeration(outcome));
     }
 
     fn add_exploration(&mut self, explored: &Explored, outcome: &Outcome) {
@@ -144,10 +155,10 @@ impl Summary {
         self.limits.extend(limits.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
     }
 
-    fn add_trials(&mut self, trials: &Trials, verdict: Verdict) {
+    fn add_trials(&mut self, trials: &Reliability, verdict: Verdict) {
         let label = verdict.name().to_uppercase();
-        let stress = if trials.describes_real_use { "" } else { " UNDER STRESS" };
-        let [counts, claim, assumptions] = trials.reliability.statements();
+        let stress = if trials.describes_real_use() { "" } else { " UNDER STRESS" };
+        let [counts, claim, assumptions] = trials.statements();
         let mut claim = claim.lines();
         let mut sentence = claim.next().unwrap_or_default().chars();
         let initial: String = sentence.next().into_iter().flat_map(char::to_lowercase).collect();

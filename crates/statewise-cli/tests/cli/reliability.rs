@@ -31,7 +31,7 @@ fn a_target_is_shown_by_the_trials_that_it_needs() {
         assert_eq!([&result["trials"], &result["steps"], &result["recalled"]], [44, 88, 0]);
         assert!((bound(&run) - (1.0 - 0.01f64.powf(1.0 / 44.0))).abs() < 1e-9);
     }
-    trials(&project, "--failure-rate 1/10").exits(0).says("nothing about `down`, which never ran");
+    trials(&project, "--failure-rate 1/10").exits(0).says("nothing about `down`, which the");
 }
 
 #[test]
@@ -216,8 +216,10 @@ fn laws_run_only_where_the_profile_names_them() {
 #[test]
 fn trials_that_never_reach_the_program_do_not_pass() {
     let model = "ops: { go: , rest: { wait: 1ms } }\nprofile: { steps: 1, weights: [rest] }";
-    let run = trials(&Project::new("", model), "--trials 5 --json").exits(3);
-    assert_eq!(run.json()["upper_bound"], json!(null));
+    for flags in ["--json", "--json --failure-rate 0.01"] {
+        let run = trials(&Project::new("", model), &format!("--trials 5 {flags}")).exits(3);
+        assert_eq!(run.json()["upper_bound"], json!(null));
+    }
 }
 
 #[test]

@@ -133,7 +133,45 @@ fn the_shards_of_a_reliability_run_give_the_figures_of_the_whole() {
     assert!(whole["upper_bound"].is_f64());
     assert_eq!(merged["upper_bound"], whole["upper_bound"]);
     assert_eq!(merged["trials"], 40);
-    assert!(project.run("merge 1.json 3.json --json").json()["upper_bound"].is_null());
+    let lacking = project.run("merge 1.json 3.json --json").says("no result is given for 2");
+    assert!(lacking.json()["upper_bound"].is_null());
+    project.run("merge 1.json 2.json 2.json").exits(2).says("shard 2 of 3 is given twice");
+}
+
+#[test]
+fn shards_of_trials_that_never_reach_the_program_do_not_add_up_to_a_pass() {
+    let model = "ops: { go: , rest: { wait: 1ms } }\nprofile: { steps: 1, weights: [rest] }";
+    let project = Project::new("", model);
+    let files = split(&project, "reliability model.yaml --failure-rate 0.2", 2);
+    project.run(&format!("merge {files}")).exits(3).says("nothing was tested");
+}
+
+#[test]
+fn an_operation_that_ran_in_any_shard_is_not_said_to_be_untested() {
+    let profile =
+        "profile: { a: { steps: 1, weights: [up] }, b: { steps: 1, weights: [show, down] } }";
+    let project = Project::new(&counter(""), &(counter_model(5) + profile));
+    let files = split(&project, "reliability model.yaml --trials 2", 2);
+    project.run("merge 1.json").exits(3).says("no result is given for 2");
+    let merged = project.run(&format!("merge {files}")).exits(0);
+    let merged = merged.says("gives weight to `down`, which never ran").stdout;
+    assert!(!merged.contains("`up`") && !merged.contains("`show`"), "{merged}");
+}
+
+#[test]
+fn absurd_counts_are_refused() {
+    let project = Project::new(&counter(""), &(counter_model(5) + "profile: { steps: 1 }"));
+    split(&project, "reliability model.yaml --life-test 2 --trials 4", 2);
+    let good = project.read("1.json");
+    let refuses = |pointers: &[&str], number: u64, place: &str| {
+        let mut result: serde_json::Value = serde_json::from_str(&good).unwrap();
+        pointers.iter().for_each(|it| *result.pointer_mut(it).unwrap() = number.into());
+        project.write("1.json", result.to_string());
+        project.run("merge 1.json 2.json").exits(2).says("cannot read 1.json").says(place);
+    };
+    let runs = ["/reliability/life_test", "/reliability/life/runs"];
+    refuses(&runs, 1 << 53, "`reliability.life_test`, a smaller");
+    refuses(&["/steps"], u64::MAX, "`steps`, a smaller");
 }
 
 #[derive(Default)]
@@ -148,6 +186,32 @@ impl Wraps {
     }
 }
 
+#[derive(Default)]
+struct Dial(u8);
+
+#[statewise::machine]
+impl Dial {
+    #[op]
+    fn turn(&mut self) {
+        self.0 = (self.0 + 1) % 4;
+    }
+
+    #[fingerprint]
+    fn state(&self) -> u8 {
+        self.0
+    }
+
+    #[measure]
+    fn position(&self) -> u8 {
+        self.0
+    }
+
+    #[measure]
+    fn positions(&self) -> u8 {
+        4
+    }
+}
+
 #[test]
 fn a_result_of_the_library_is_rendered() {
     let project = Project::empty();
@@ -155,6 +219,33 @@ fn a_result_of_the_library_is_rendered() {
     assert!(outcome.failure().is_some());
     project.run("merge out/result.json --html page.html").exits(1).says("tick × 3");
     assert!(project.read("page.html").contains("it ticked &lt;thrice&gt;"));
+}
+
+#[test]
+fn an_exploration_of_the_library_is_rendered_with_its_invariants_in_rust() {
+    let project = Project::empty();
+    let found = statewise::Check::<Dial>::new().json(project.path("result.json")).explore();
+    project.run("merge result.json --html page.html").exits(0).says("CLOSED: 4 states");
+    assert!(found.invariants().contains(&"self.positions() == 4".to_owned()));
+    for part in ["self.positions() == 4", "turn × 3", "self.position() = 3</text>"] {
+        assert!(project.read("page.html").contains(part), "{part}");
+    }
+}
+
+#[test]
+fn trials_of_the_library_are_rendered() {
+    let project = Project::empty();
+    for (longest, code, label) in [(2, 0, "Passed"), (3, 1, "Failed")] {
+        let kind = statewise::reliability::KindOfUse::new("any").steps(1..=longest);
+        let check = statewise::Check::<Wraps>::new().seed(1).json(project.path("result.json"));
+        let run = check.reliability(kind).life_test(8).trials(100).run();
+        let merged = project.run("merge result.json --html page.html").exits(code);
+        merged.says(run.reliability.to_string().trim_end());
+        let page = project.read("page.html");
+        assert!(page.contains(&format!("<strong>{label}:</strong> with 95% confidence")));
+        assert!(page.contains("The bound against trials"));
+        assert_eq!(page.contains("Run lengths") && page.contains("it ticked"), code == 1);
+    }
 }
 
 #[test]

@@ -68,6 +68,16 @@ impl Reliability {
         self.kinds.iter().filter_map(|kind| self.bound_of_kind(kind)).reduce(f64::max)
     }
 
+    /// The trials at each checkpoint, with the bound had the run been planned to end there. It is
+    /// for drawing: only the last is a claim, and without that there are none.
+    pub fn history(&self) -> impl Iterator<Item = (u64, Option<f64>)> {
+        let has_bounds = self.basis() == Basis::Planned;
+        self.history.iter().map(move |counts| {
+            let trials = counts.iter().map(|count| count.trials).sum();
+            (trials, has_bounds.then(|| self.bound_of(counts)))
+        })
+    }
+
     /// The figures of a life test, unless its trials can bear none.
     pub fn life(&self) -> Option<Life> {
         let life = self.life.as_ref()?;
@@ -122,7 +132,7 @@ impl Reliability {
     }
 
     /// The bound, had the run been planned to end at these counts by kind.
-    pub(super) fn bound_of(&self, counts: &[Count]) -> f64 {
+    fn bound_of(&self, counts: &[Count]) -> f64 {
         let (shares, mut counts) = self.strata(counts);
         let is_last = |life: &LifeRecord| life.runs > 0 && counts[0].failures == life.runs;
         if self.life.as_ref().is_some_and(is_last) {

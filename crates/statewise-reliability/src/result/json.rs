@@ -1,12 +1,9 @@
 //! The result as JSON. `read` takes the counts back, and ignores the figures.
 
-use super::figures::Basis;
 use super::{Completion, Group, KindRecord, LifeRecord, Reliability, Terms};
 use crate::Interval;
 use crate::stats::{Bernoulli, Count};
 use statewise_engine::Value;
-
-pub(super) const VERSION: u64 = 1;
 
 pub(super) const BERNOULLI_NAMES: [(Bernoulli, &str); 4] = [
     (Bernoulli::Untested, "untested"),
@@ -72,17 +69,18 @@ impl Completion {
 impl Reliability {
     /// The fields to add to a result: `trials`, `upper_bound` and `reliability`.
     pub fn json_fields(&self) -> Vec<(&'static str, Value)> {
-        let mut fields = vec![("version", VERSION.into())];
-        fields.extend(self.terms.fields());
+        let mut fields = Vec::from(self.terms.fields());
         fields.extend(self.completion.fields());
         fields.extend([
             ("shards", wholes(&self.shards)),
             ("lacks_shards", self.lacks_shards.into()),
-            ("describes_real_use", self.terms.stress.is_none().into()),
+            ("describes_real_use", self.describes_real_use().into()),
             ("target_shown", self.is_target_shown().into()),
             ("failed_trials", self.failed_trials().into()),
             ("unfinished_trials", self.unfinished_trials().into()),
             ("stray_failures", self.stray_failures.into()),
+            ("without_weight", self.without_weight.iter().collect()),
+            ("never_drawn", self.never_drawn.iter().collect()),
             ("bound_so_far", float(self.bound_so_far())),
             ("other_shares", self.other_shares.as_deref().map(floats).into()),
             ("other_shares_bound", float(self.other_shares_bound())),
@@ -128,16 +126,15 @@ impl Reliability {
     }
 
     fn history_json(&self) -> Value {
-        let has_bounds = self.basis() == Basis::Planned;
-        let point = |counts: &Vec<Count>| {
+        let point = |((trials, bound), counts): ((u64, Option<f64>), &Vec<Count>)| {
             Value::map([
-                ("trials", counts.iter().map(|count| count.trials).sum::<u64>().into()),
-                ("upper_bound", float(has_bounds.then(|| self.bound_of(counts)))),
+                ("trials", trials.into()),
+                ("upper_bound", float(bound)),
                 ("trials_by_kind", counts.iter().map(|count| count.trials).collect()),
                 ("failures_by_kind", counts.iter().map(|count| count.failures).collect()),
             ])
         };
-        self.history.iter().map(point).collect()
+        self.history().zip(&self.history).map(point).collect()
     }
 
     fn life_json(&self, record: &LifeRecord) -> Value {

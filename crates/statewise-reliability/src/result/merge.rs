@@ -4,8 +4,8 @@ use super::Reliability;
 use crate::stats::Count;
 
 impl Reliability {
-    /// Joins shards of one run, in any order. It refuses different profiles or settings, and a
-    /// shard that is given twice. That they tested the same model is for the caller to check.
+    /// Joins shards of one run, in any order, and refuses different profiles or settings. There is
+    /// no bound unless each is there once. That they tested one model is for the caller to check.
     pub fn merge(mut parts: Vec<Reliability>) -> Result<Reliability, String> {
         parts.sort_by(|a, b| a.shards.cmp(&b.shards));
         let mut parts = parts.into_iter();
@@ -15,7 +15,7 @@ impl Reliability {
             all.add(part);
         }
         all.shards.sort_unstable();
-        all.lacks_shards = (all.shards.len() as u64) < all.terms.shard_count;
+        all.lacks_shards = !all.shards.iter().copied().eq(1..=all.terms.shard_count);
         all.rank_groups();
         Ok(all)
     }
@@ -28,8 +28,6 @@ impl Reliability {
             Err("the results differ in their kinds of use".into())
         } else if self.other_shares != part.other_shares {
             Err("the results differ in their `other_shares`".into())
-        } else if let Some(shard) = part.shards.iter().find(|shard| self.shards.contains(shard)) {
-            Err(format!("shard {shard}/{} is given twice", self.terms.shard_count))
         } else {
             Ok(())
         }
@@ -40,6 +38,8 @@ impl Reliability {
         self.shards.extend(part.shards);
         self.completion = self.completion.clone().max(part.completion);
         self.stray_failures += part.stray_failures;
+        self.without_weight.retain(|op| part.without_weight.contains(op));
+        self.never_drawn.retain(|op| part.never_drawn.contains(op));
         for (all, one) in self.kinds.iter_mut().zip(part.kinds) {
             all.trials += one.trials;
             all.failures += one.failures;

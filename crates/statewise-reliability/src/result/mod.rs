@@ -13,13 +13,16 @@ use crate::stats::{Bernoulli, Count};
 /// Bounds the memory if every failure looks new. Those beyond it are counted, and not grouped.
 pub(crate) const MOST_GROUPS: usize = 256;
 
+/// The most runs of a life test. Each one's length is kept, and the median takes longer with more.
+pub(crate) const MOST_RUNS: u64 = 100_000_000;
+
 /// What trials have established. Its text is a report for people, without the failing sequences.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reliability {
     pub(crate) terms: Terms,
     /// The indices of the shards that were counted.
     pub(crate) shards: Vec<u64>,
-    /// Whether this is a merge from which some shard is missing.
+    /// Whether this is a merge that does not have each shard exactly once.
     pub(crate) lacks_shards: bool,
     pub(crate) completion: Completion,
     pub(crate) kinds: Vec<KindRecord>,
@@ -27,6 +30,10 @@ pub struct Reliability {
     pub(crate) other_shares: Option<Vec<f64>>,
     /// Failures of trials that were not counted, because an earlier one was cut short.
     pub(crate) stray_failures: u64,
+    /// Operations that never ran, as the profile gives them no weight.
+    pub(crate) without_weight: Vec<String>,
+    /// Operations that never ran, although it does.
+    pub(crate) never_drawn: Vec<String>,
     /// The commonest first.
     pub(crate) groups: Vec<Group>,
     /// The counts by kind, at checkpoints and at the end.
@@ -128,6 +135,26 @@ impl Reliability {
     /// bound.
     pub fn unfinished_trials(&self) -> u64 {
         self.kinds.iter().map(|kind| kind.dead_ends + kind.endless).sum()
+    }
+
+    /// The failure rate that was to be shown, if any.
+    pub fn target(&self) -> Option<f64> {
+        self.terms.failure_rate
+    }
+
+    /// Whether the trials followed the profile, and not its extremes.
+    pub fn describes_real_use(&self) -> bool {
+        self.terms.stress.is_none()
+    }
+
+    /// In a life test, the trials of each run that ended in a failure.
+    pub fn run_lengths(&self) -> &[u64] {
+        self.life.as_ref().map_or(&[], |life| &life.finished)
+    }
+
+    /// The trials of each run that was stopped first.
+    pub fn censored_lengths(&self) -> &[u64] {
+        self.life.as_ref().map_or(&[], |life| &life.censored)
     }
 
     pub(crate) fn steps(&self) -> u64 {

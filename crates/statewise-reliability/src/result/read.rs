@@ -1,86 +1,42 @@
 //! Takes the counts back from a result's JSON.
 
-use super::json::{BERNOULLI_NAMES, VERSION};
-use super::{Cause, Completion, Group, KindRecord, LifeRecord, Reliability, Terms};
-use crate::stats::Count;
+use super::json::BERNOULLI_NAMES;
+use super::{Cause, Completion, Group, KindRecord, LifeRecord, MOST_RUNS, Reliability, Terms};
+use crate::stats::{Bernoulli, Count};
 use statewise_engine::Value;
+use statewise_store::fields::{Damage, Field, Read, Wide, get, needs};
 
-type Read<T> = Result<T, String>;
+struct Share(f64);
+/// A confidence or a target, neither of which can be 0 or 1.
+struct Chance(f64);
+struct Runs(u64);
+struct Checkpoint(Vec<Count>);
 
-/// Larger counts come from no run, and their sums could overflow.
-const MOST_COUNTED: u64 = 1 << 56;
-
-fn field<T>(map: &Value, key: &str, read: impl Fn(&Value) -> Option<T>) -> Read<T> {
-    map.get(key).and_then(read).ok_or_else(|| format!("its `{key}` is missing or damaged"))
-}
-
-fn optional<T>(map: &Value, key: &str, read: impl Fn(&Value) -> Option<T>) -> Read<Option<T>> {
-    field(map, key, |value| if *value == Value::Null { Some(None) } else { read(value).map(Some) })
-}
-
-fn list<T>(map: &Value, key: &str, read: impl Fn(&Value) -> Read<T>) -> Read<Vec<T>> {
-    field(map, key, |value| match value {
-        Value::List(items) => Some(items.iter().map(&read).collect()),
-        _ => None,
-    })?
-}
-
-fn counts(map: &Value, key: &str) -> Read<Vec<u64>> {
-    list(map, key, |item| count(item).ok_or_else(|| format!("its `{key}` is damaged")))
-}
-
-fn whole(value: &Value) -> Option<u64> {
-    if let Value::Int(number) = value { u64::try_from(*number).ok() } else { None }
-}
-
-fn count(value: &Value) -> Option<u64> {
-    whole(value).filter(|count| *count <= MOST_COUNTED)
-}
-
-fn float(value: &Value) -> Option<f64> {
-    if let Value::Float(number) = value { Some(*number) } else { whole(value).map(|n| n as f64) }
-}
-
-fn fraction(value: &Value) -> Option<f64> {
-    float(value).filter(|number| (0.0..=1.0).contains(number))
-}
-
-fn fractions(value: &Value) -> Option<Vec<f64>> {
-    if let Value::List(items) = value { items.iter().map(fraction).collect() } else { None }
-}
-
-fn text(value: &Value) -> Option<String> {
-    if let Value::Text(text) = value { Some(text.clone()) } else { None }
-}
-
-fn flag(value: &Value) -> Option<bool> {
-    if let Value::Bool(flag) = value { Some(*flag) } else { None }
+/// Reads the field `reliability` of [`Reliability::json_fields`].
+impl Field for Reliability {
+    fn read(json: &Value) -> Read<Self> {
+        let shares = |shares: Vec<Share>| shares.into_iter().map(|Share(it)| it).collect();
+        let history: Vec<Checkpoint> = get(json, "history")?;
+        let reliability = Reliability {
+            terms: Terms::read(json)?,
+            shards: get(json, "shards")?,
+            lacks_shards: get(json, "lacks_shards")?,
+            completion: Completion::read(json)?,
+            kinds: get(json, "kinds")?,
+            other_shares: get::<Option<_>>(json, "other_shares")?.map(shares),
+            stray_failures: get(json, "stray_failures")?,
+            without_weight: get(json, "without_weight")?,
+            never_drawn: get(json, "never_drawn")?,
+            groups: get(json, "groups")?,
+            history: history.into_iter().map(|Checkpoint(counts)| counts).collect(),
+            life: get(json, "life")?,
+        };
+        let is_consistent = reliability.is_consistent();
+        is_consistent.then_some(reliability).ok_or_else(|| Damage::new("the counts do not agree"))
+    }
 }
 
 impl Reliability {
-    /// Reads a result to which [`Reliability::json_fields`] were added.
-    pub fn from_json(result: &Value) -> Result<Reliability, String> {
-        let json = result.get("reliability").ok_or("it is not the result of a reliability run")?;
-        if field(json, "version", whole)? != VERSION {
-            return Err("it was written by another version of statewise".into());
-        }
-        let life = json.get("life").filter(|life| **life != Value::Null);
-        let reliability = Reliability {
-            terms: terms(json)?,
-            shards: counts(json, "shards")?,
-            lacks_shards: field(json, "lacks_shards", flag)?,
-            completion: completion(json)?,
-            kinds: list(json, "kinds", kind)?,
-            other_shares: optional(json, "other_shares", fractions)?,
-            stray_failures: field(json, "stray_failures", count)?,
-            groups: list(json, "groups", group)?,
-            history: list(json, "history", point)?,
-            life: life.map(life_record).transpose()?,
-        };
-        let is_consistent = reliability.is_consistent();
-        is_consistent.then_some(reliability).ok_or_else(|| "its counts do not agree".into())
-    }
-
     fn is_consistent(&self) -> bool {
         let (kinds, counts) = (self.kinds.len(), self.counts());
         let failures = counts.iter().copied().sum::<Count>().failures;
@@ -95,6 +51,7 @@ impl Reliability {
         kinds > 0
             && !self.shards.is_empty()
             && self.shards.iter().all(|shard| (1..=self.terms.shard_count).contains(shard))
+            && self.trials() <= self.terms.planned_trials
             && self.history.iter().chain([&counts]).all(is_possible)
             && self.groups.iter().all(|group| group.counts.len() == kinds)
             && self.other_shares.as_ref().is_none_or(|shares| shares.len() == kinds)
@@ -103,65 +60,113 @@ impl Reliability {
     }
 }
 
-fn terms(json: &Value) -> Read<Terms> {
-    Ok(Terms {
-        profile: field(json, "profile", text)?,
-        seed: field(json, "seed", whole)?,
-        confidence: field(json, "confidence", fraction)?,
-        failure_rate: optional(json, "failure_rate", fraction)?,
-        planned_trials: field(json, "planned_trials", count)?,
-        life_test: optional(json, "life_test", whole)?,
-        stress: optional(json, "stress", float)?,
-        shard_count: field(json, "shard_count", whole)?,
-    })
+impl Field for Share {
+    fn read(value: &Value) -> Read<Self> {
+        match f64::read(value)? {
+            share @ 0.0..=1.0 => Ok(Share(share)),
+            _ => needs("a number from 0 to 1"),
+        }
+    }
 }
 
-fn completion(json: &Value) -> Read<Completion> {
-    Ok(match field(json, "ending", text)?.as_str() {
-        "complete" => Completion::Complete,
-        "time" => Completion::Time,
-        "out-of-reach" => Completion::OutOfReach(field(json, "estimated_seconds", whole)?),
-        "interrupted" => Completion::Interrupted,
-        _ => Completion::Broken(field(json, "error", text)?),
-    })
+impl Field for Chance {
+    fn read(value: &Value) -> Read<Self> {
+        match f64::read(value)? {
+            chance if chance > 0.0 && chance < 1.0 => Ok(Chance(chance)),
+            _ => needs("a number between 0 and 1"),
+        }
+    }
 }
 
-fn kind(json: &Value) -> Read<KindRecord> {
-    let finding = |value: &Value| {
-        BERNOULLI_NAMES.iter().find(|(_, name)| *value == Value::from(*name)).map(|it| it.0)
-    };
-    Ok(KindRecord {
-        name: field(json, "name", text)?,
-        share: field(json, "share", fraction)?,
-        trials: field(json, "trials", count)?,
-        failures: field(json, "failures", count)?,
-        dead_ends: field(json, "dead_ends", count)?,
-        endless: field(json, "endless", count)?,
-        narrowed: field(json, "narrowed", count)?,
-        steps: field(json, "steps", count)?,
-        bernoulli: field(json, "bernoulli", finding)?,
-    })
+impl Field for Runs {
+    fn read(value: &Value) -> Read<Self> {
+        match u64::read(value)? {
+            runs @ ..=MOST_RUNS => Ok(Runs(runs)),
+            _ => needs("a smaller number of runs"),
+        }
+    }
 }
 
-fn group(json: &Value) -> Read<Group> {
-    let cause = Cause {
-        check: field(json, "check", text)?,
-        op: optional(json, "op", text)?,
-        state: optional(json, "design_state", text)?,
-    };
-    let is_confirmed = field(json, "confirmed", flag)?;
-    Ok(Group { cause, counts: counts(json, "failures_by_kind")?, is_confirmed })
+impl Field for Terms {
+    fn read(json: &Value) -> Read<Self> {
+        Ok(Terms {
+            profile: get(json, "profile")?,
+            seed: get::<Wide>(json, "seed")?.0,
+            confidence: get::<Chance>(json, "confidence")?.0,
+            failure_rate: get::<Option<_>>(json, "failure_rate")?.map(|Chance(rate)| rate),
+            planned_trials: get(json, "planned_trials")?,
+            life_test: get::<Option<_>>(json, "life_test")?.map(|Runs(runs)| runs),
+            stress: get(json, "stress")?,
+            shard_count: get(json, "shard_count")?,
+        })
+    }
 }
 
-fn point(json: &Value) -> Read<Vec<Count>> {
-    let pairs = counts(json, "trials_by_kind")?.into_iter().zip(counts(json, "failures_by_kind")?);
-    Ok(pairs.map(|(trials, failures)| Count { trials, failures }).collect())
+impl Field for Completion {
+    fn read(json: &Value) -> Read<Self> {
+        Ok(match get::<String>(json, "ending")?.as_str() {
+            "complete" => Completion::Complete,
+            "time" => Completion::Time,
+            "out-of-reach" => Completion::OutOfReach(get::<Wide>(json, "estimated_seconds")?.0),
+            "error" => Completion::Broken(get(json, "error")?),
+            "interrupted" => Completion::Interrupted,
+            other => {
+                return Err(Damage::new(format!("there is no ending {other:?}")).within("ending"));
+            }
+        })
+    }
 }
 
-fn life_record(json: &Value) -> Read<LifeRecord> {
-    Ok(LifeRecord {
-        runs: field(json, "runs", count)?,
-        finished: counts(json, "run_lengths")?,
-        censored: counts(json, "censored")?,
-    })
+impl Field for KindRecord {
+    fn read(json: &Value) -> Read<Self> {
+        Ok(KindRecord {
+            name: get(json, "name")?,
+            share: get::<Share>(json, "share")?.0,
+            trials: get(json, "trials")?,
+            failures: get(json, "failures")?,
+            dead_ends: get(json, "dead_ends")?,
+            endless: get(json, "endless")?,
+            narrowed: get(json, "narrowed")?,
+            steps: get(json, "steps")?,
+            bernoulli: get(json, "bernoulli")?,
+        })
+    }
+}
+
+impl Field for Bernoulli {
+    fn read(value: &Value) -> Read<Self> {
+        let name = String::read(value)?;
+        let finding = BERNOULLI_NAMES.iter().find(|(_, known)| *known == name).map(|it| it.0);
+        finding.ok_or_else(|| Damage::new(format!("there is no finding {name:?}")))
+    }
+}
+
+impl Field for Group {
+    fn read(json: &Value) -> Read<Self> {
+        let cause = Cause {
+            check: get(json, "check")?,
+            op: get(json, "op")?,
+            state: get(json, "design_state")?,
+        };
+        let counts = get(json, "failures_by_kind")?;
+        Ok(Group { cause, counts, is_confirmed: get(json, "confirmed")? })
+    }
+}
+
+impl Field for Checkpoint {
+    fn read(json: &Value) -> Read<Self> {
+        let trials: Vec<u64> = get(json, "trials_by_kind")?;
+        let pairs = trials.into_iter().zip(get::<Vec<_>>(json, "failures_by_kind")?);
+        Ok(Checkpoint(pairs.map(|(trials, failures)| Count { trials, failures }).collect()))
+    }
+}
+
+impl Field for LifeRecord {
+    fn read(json: &Value) -> Read<Self> {
+        Ok(LifeRecord {
+            runs: get(json, "runs")?,
+            finished: get(json, "run_lengths")?,
+            censored: get(json, "censored")?,
+        })
+    }
 }

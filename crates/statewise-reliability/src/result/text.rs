@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 use std::time::Duration;
 
-/// More groups than this, or more missing shards, are only counted.
+/// More groups than this are only counted.
 const MOST_LISTED: usize = 20;
 
 impl fmt::Display for Reliability {
@@ -19,7 +19,7 @@ impl fmt::Display for Reliability {
         self.write_counts(f)?;
         self.write_claim(f)?;
         self.write_details(f)?;
-        self.write_assumptions(f)
+        self.write_limits(f)
     }
 }
 
@@ -35,7 +35,7 @@ impl fmt::Display for Part<'_> {
 impl Reliability {
     /// Three parts of its text: what was run, the claim, and what the claim rests on.
     pub fn statements(&self) -> [String; 3] {
-        [Self::write_counts, Self::write_claim, Self::write_assumptions]
+        [Self::write_counts, Self::write_claim, Self::write_limits]
             .map(|write| Part(self, write).to_string())
     }
 
@@ -65,12 +65,7 @@ impl Reliability {
         }
         let (count, planned) =
             (self.terms.shard_count, counted(self.terms.planned_trials, "trial"));
-        if self.lacks_shards {
-            let missing = (1..=count).filter(|shard| !self.shards.contains(shard));
-            let named: Vec<_> = missing.take(MOST_LISTED).map(|it| it.to_string()).collect();
-            let more = if self.shards.len() + named.len() < count as usize { ", …" } else { "" };
-            writeln!(f, "Missing of the {count} shards: {}{more}.", named.join(", "))?;
-        } else if let ([shard], 2..) = (&self.shards[..], count) {
+        if let ([shard], 2.., false) = (&self.shards[..], count, self.lacks_shards) {
             writeln!(f, "This is shard {shard}/{count} alone. Merge all for the run's result.")?;
         }
         match &self.completion {
@@ -104,6 +99,8 @@ impl Reliability {
                 f,
                 "That is a wider bound than a planned end gives, as it holds at any stop."
             )?;
+        } else if self.lacks_shards {
+            writeln!(f, "No bound is given, as that takes every shard.")?;
         } else {
             writeln!(f, "No bound is given.")?;
         }
@@ -197,10 +194,24 @@ impl Reliability {
         Ok(())
     }
 
-    fn write_assumptions(&self, f: &mut Formatter) -> fmt::Result {
+    fn write_limits(&self, f: &mut Formatter) -> fmt::Result {
         if self.basis() == Basis::Nothing {
             return Ok(());
         }
+        self.write_assumptions(f)?;
+        if !self.without_weight.is_empty() {
+            let ops = listed(&self.without_weight);
+            writeln!(f, "The figures say nothing about {ops}, which the profile leaves out.")?;
+        }
+        if !self.never_drawn.is_empty() {
+            let ops = listed(&self.never_drawn);
+            writeln!(f, "Warning: the profile gives weight to {ops}, which never ran,")?;
+            writeln!(f, "being too rare for so few trials, or not allowed where it has weight.")?;
+        }
+        Ok(())
+    }
+
+    fn write_assumptions(&self, f: &mut Formatter) -> fmt::Result {
         let usage = match self.terms.stress {
             Some(_) => "the profile's extremes",
             None => "real use being like the profile",

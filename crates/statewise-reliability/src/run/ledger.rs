@@ -84,6 +84,8 @@ impl Ledger {
             kinds: kinds.collect(),
             other_shares,
             stray_failures: 0,
+            without_weight: Vec::new(),
+            never_drawn: Vec::new(),
             groups: Vec::new(),
             history: Vec::new(),
             life: schedule.runs.map(|runs| LifeRecord { runs, ..LifeRecord::default() }),

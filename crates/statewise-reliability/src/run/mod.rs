@@ -15,7 +15,6 @@ pub use settings::Settings;
 
 use crate::result::Completion;
 use crate::trial::Plan;
-use crate::wording::listed;
 use crate::{Profile, Reliability};
 use job::Job;
 use ledger::Ledger;
@@ -99,9 +98,11 @@ pub fn run<S: System>(
     outcome.steps_to_failure = findings.steps_to_failure;
     outcome.states = None;
     outcome.ending = outcome.ending.max(ending(&findings.reliability.completion));
-    let idle = outcome.never_ran();
-    let note = format!("the figures say nothing about {}, which never ran", listed(&idle));
-    outcome.notes.extend((!idle.is_empty() && findings.reliability.trials() > 0).then_some(note));
+    let Reliability { never_drawn, without_weight, .. } = &mut findings.reliability;
+    for (op, usage) in outcome.operations.iter().enumerate().filter(|(_, it)| it.runs == 0) {
+        let idle = if plan.weighs(op) { &mut *never_drawn } else { &mut *without_weight };
+        idle.push(usage.name.clone());
+    }
     examples::shrink_each(&build, &mut findings, &mut outcome, settings, host);
     Ok(Run { reliability: findings.reliability, outcome })
 }

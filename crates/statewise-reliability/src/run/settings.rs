@@ -1,4 +1,5 @@
 use crate::Profile;
+use crate::result::MOST_RUNS;
 use crate::wording::{listed, quoted};
 use statewise_engine::Shard;
 use std::time::Duration;
@@ -89,6 +90,7 @@ impl Settings {
             (is_chance(self.confidence), "the confidence must be between 0 and 1, such as 0.95"),
             (self.trials != Some(0), "there must be at least one trial"),
             (self.life_test != Some(0), "a life test needs at least one run"),
+            (self.life_test <= Some(MOST_RUNS), "a life test has at most 100,000,000 runs"),
             (
                 self.stress.is_none_or(|factor| factor >= 1.0 && factor.is_finite()),
                 "the safety factor must be a number from 1 up",

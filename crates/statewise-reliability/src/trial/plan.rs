@@ -54,6 +54,15 @@ impl Plan {
         let total: f64 = shares.clone().sum();
         Ok(Plan { shares: shares.map(|share| share / total).collect(), kinds })
     }
+
+    /// Whether any kind of use gives `op` a weight anywhere.
+    pub(crate) fn weighs(&self, op: usize) -> bool {
+        self.kinds.iter().any(|kind| {
+            let by_state = kind.states.iter().map(|(_, weights)| weights);
+            let by_place = kind.first.iter().chain(kind.after.iter().flatten());
+            by_state.chain(by_place).chain([&kind.weights]).any(|weights| weights.contains(&op))
+        })
+    }
 }
 
 /// Checks each entry under its key, which must be its own.

@@ -22,8 +22,17 @@ The target of 1e-3 is shown.
 This rests on real use being like the profile, on the checks noticing what goes wrong,
 and on each trial being independent of the ones before its reset.
 Independence could not be tested: too few trials failed, or too few passed.
+The figures say nothing about `open`, `remove`, `pay`, `roll`, `tip`, `note`, which the profile leaves out.
 "
     );
+}
+
+#[test]
+fn an_operation_with_weight_that_never_ran_has_a_warning() {
+    let kind = buyer().weights([("tip", 1), ("pay", 1)]).in_state("Filled", [("remove", 1)]);
+    let reliability = Shop::default().run(kind, &trials(20)).reliability;
+    assert_says(&reliability, "Warning: the profile gives weight to `remove`, `pay`, which never");
+    assert_says(&reliability, "nothing about `open`, `add`, `roll`, `note`, which the profile");
 }
 
 #[test]
@@ -195,6 +204,7 @@ fn senseless_settings_are_refused() {
         (Settings { confidence: 95.0, ..trials(1) }, "confidence must be"),
         (trials(0), "at least one trial"),
         (Settings { life_test: Some(0), ..trials(1) }, "at least one run"),
+        (Settings { life_test: Some(1 << 50), ..trials(1) }, "at most 100,000,000 runs"),
         (Settings { stress: Some(0.5), ..trials(1) }, "safety factor"),
         (Settings { jobs: 0, ..trials(1) }, "at least one job"),
         (Settings { shard: Shard { index: 0, count: 2 }, ..trials(1) }, "shard's index"),

@@ -4,6 +4,7 @@ use crate::shop::*;
 use statewise_engine::Shard;
 use statewise_engine::{Value, Verdict};
 use statewise_reliability::{Profile, Reliability, Settings};
+use statewise_store::fields::get;
 use std::time::Duration;
 
 fn profile() -> Profile {
@@ -15,7 +16,7 @@ fn json(reliability: &Reliability) -> String {
 }
 
 fn read(json: &str) -> Result<Reliability, String> {
-    Reliability::from_json(&Value::from_json(json).unwrap())
+    get(&Value::from_json(json).unwrap(), "reliability").map_err(|damage| damage.to_string())
 }
 
 /// One of three shards, as it comes back from its file.
@@ -54,14 +55,15 @@ fn a_target_is_shown_only_by_all_shards_together() {
 }
 
 #[test]
-fn a_shard_that_is_missing_or_cut_short_leaves_no_bound() {
+fn a_shard_that_is_missing_repeated_or_cut_short_leaves_no_bound() {
     let two = merged(&[1, 3], buyer().into(), &trials(900)).unwrap();
-    assert_says(&two, "Missing of the 3 shards: 2.");
+    assert_says(&two, "that takes every shard");
+    let repeated = merged(&[1, 2, 2], buyer().into(), &trials(900)).unwrap();
     let clock = Clock { tick: Duration::from_millis(1), ..Clock::default() };
     let time = Some(Duration::from_secs(1));
     let settings = Settings { time, shard: Shard { index: 2, count: 3 }, ..trials(900) };
     let cut = Shop::default().run_by(&clock, buyer(), &settings).reliability;
-    for it in [two.clone(), Reliability::merge(vec![two, cut]).unwrap()] {
+    for it in [two.clone(), repeated, Reliability::merge(vec![two, cut]).unwrap()] {
         assert_eq!((it.upper_bound(), it.bound_so_far()), (None, None));
         assert_eq!(it.verdict(), Verdict::Inconclusive);
     }
@@ -81,7 +83,6 @@ fn shards_of_a_life_test_share_its_runs() {
 #[test]
 fn results_that_do_not_belong_together_are_refused() {
     let with = |other| Reliability::merge(vec![shard(1, buyer(), &trials(9)), other]).unwrap_err();
-    assert_says(with(shard(1, buyer(), &trials(9))), "shard 1/3 is given twice");
     assert_says(with(shard(2, buyer().steps(6), &trials(9))), "their `profile`");
     assert_says(with(shard(2, buyer(), &trials(10))), "their `planned_trials`: 9 and 10");
     assert_says(with(shard(2, buyer(), &Settings { seed: 1, ..trials(9) })), "their `seed`");
@@ -92,9 +93,10 @@ fn results_that_do_not_belong_together_are_refused() {
 fn damaged_results_are_refused() {
     let good = json(&shard(1, buyer(), &trials(9)));
     for (from, to, reason) in [
-        (r#""reliability""#, r#""other""#, "not the result of a reliability run"),
-        (r#""version":1"#, r#""version":2"#, "another version"),
-        (r#""share":1.0"#, r#""share":"all""#, "`share` is missing or damaged"),
+        (r#""life_test":null"#, r#""life_test":4000000000000000"#, "a smaller number of runs"),
+        (r#""confidence":0.95"#, r#""confidence":0"#, "between 0 and 1"),
+        (r#""planned_trials":9"#, r#""planned_trials":2"#, "do not agree"),
+        (r#""share":1.0"#, r#""share":"all""#, "`reliability.kinds[0].share`, a number is"),
         (r#""failures":0"#, r#""failures":4"#, "do not agree"),
         (r#""shards":[1]"#, r#""shards":[4]"#, "do not agree"),
     ] {

@@ -11,7 +11,7 @@ use crate::file::{ModelFile, WrittenProfile};
 use crate::shards::Label;
 use crate::{Exit, report, terminal};
 use monitor::Monitor;
-use statewise_engine::{Ending, Host, System, Value, Verdict};
+use statewise_engine::{Ending, Host, System, Value};
 use statewise_model::{Alone, Model};
 use statewise_reliability::{Error, Preview, Profile, Settings};
 use statewise_store::{RunResult, Shelf};
@@ -23,7 +23,8 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
     if let Some(log) = &arguments.fit {
         return fit::print(&file, log, target.json);
     }
-    let profile = profile(arguments, &file, &lineup)?;
+    let alone = alone(&lineup.model)?;
+    let profile = profile(arguments, &file, &lineup, &alone)?;
     let mut notes = Vec::new();
     let settings = arguments.settings(jobs_for(&lineup, arguments.jobs, &mut notes))?;
     notes.extend(file.preload.as_ref().map(|_| {
@@ -38,7 +39,7 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
 
     terminal::catch_signals();
     let shelf = || Shelf::new(&file.folder, &file.name);
-    let preview = preview(&file, &lineup, &profile, &settings, &Monitor::new(shelf()));
+    let preview = preview(&file, &lineup, alone, &profile, &settings, &Monitor::new(shelf()));
     match &preview {
         Err(_) if terminal::interrupted() => {}
         Err(why) if arguments.preview => return Err(format!("there is no preview: {why}")),
@@ -60,7 +61,8 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
     monitor.clear();
     let mut run = run.map_err(|error| error.to_string())?;
     run.outcome.notes.extend(notes);
-    if run.verdict() == Verdict::Passed {
+    // Even without a pass there is a bound, and shards without one may add up to a pass.
+    if run.reliability.trials() > run.reliability.unfinished_trials() {
         refuse_idle_pass(&lineup, &mut run.outcome);
     }
     let files = monitor.shelf.save(&mut run.outcome);
@@ -75,8 +77,13 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
     more.extend(
         arguments.shard.map(|shard| Label::new(shard, "reliability", &file, target, []).field()),
     );
-    let result =
-        RunResult { files, more, ..RunResult::new(&file.name, run.outcome.clone(), settings.jobs) };
+    let assumptions = Vec::from_iter(lineup.assumption());
+    let result = RunResult {
+        files,
+        assumptions,
+        more,
+        ..RunResult::new(&file.name, run.outcome.clone(), settings.jobs)
+    };
 
     if target.json {
         terminal::print_json(&result.to_json());
@@ -94,8 +101,15 @@ fn alone(model: &Arc<Model>) -> Result<Alone, String> {
 }
 
 /// The profile to draw from, checked against the model.
-fn profile(arguments: &Reliability, file: &ModelFile, lineup: &Lineup) -> Result<Profile, String> {
-    let own = alone(&file.model)?.signature();
+fn profile(
+    arguments: &Reliability,
+    file: &ModelFile,
+    lineup: &Lineup,
+    alone: &Alone,
+) -> Result<Profile, String> {
+    // The laws and the upgrade come after the model's own operations.
+    let mut own = alone.signature();
+    own.operations.truncate(file.model.ops.len());
     let flagged = arguments.profile.as_deref().map(WrittenProfile::load).transpose()?;
     let Some(written) = flagged.as_ref().or(file.profile.as_ref()) else {
         return Err(format!(
@@ -105,8 +119,7 @@ fn profile(arguments: &Reliability, file: &ModelFile, lineup: &Lineup) -> Result
             Profile::starter(&own).to_yaml().trim_end()
         ));
     };
-    let whole = alone(&lineup.model)?;
-    written.check(&whole.signature(), &whole.all_state_names())?;
+    written.check(&alone.signature(), &alone.all_state_names())?;
     let mut profile = written.profile.clone();
     let upgrade = lineup.old.as_ref().and(lineup.model.ops.last()).map(|op| &op.name.value);
     if let Some(name) = upgrade.filter(|name| !profile.names(name)) {
@@ -126,6 +139,7 @@ fn profile(arguments: &Reliability, file: &ModelFile, lineup: &Lineup) -> Result
 fn preview(
     file: &ModelFile,
     lineup: &Lineup,
+    alone: Alone,
     profile: &Profile,
     settings: &Settings,
     host: &dyn Host,
@@ -134,13 +148,11 @@ fn preview(
     if let Some(op) = added.iter().find(|op| profile.names(&op.name.value)) {
         return Err(format!("`{}` cannot be followed without the program", op.name.value));
     }
-    statewise_reliability::preview(alone(&lineup.model)?, profile, settings, host).map_err(
-        |error| match error {
-            // The profile has been checked, with the states that the model alone lacks.
-            Error::Profile(_) => {
-                "the profile names a representation state, which only the program can show".into()
-            }
-            other => other.to_string(),
-        },
-    )
+    statewise_reliability::preview(alone, profile, settings, host).map_err(|error| match error {
+        // The profile has been checked, with the states that the model alone lacks.
+        Error::Profile(_) => {
+            "the profile names a representation state, which only the program can show".into()
+        }
+        other => other.to_string(),
+    })
 }

@@ -2,13 +2,13 @@
 
 use super::parts::sentences;
 use super::plot::{Axis, Plot};
-use crate::render::read::Trials;
 use maud::{Markup, html};
 use statewise_engine::{counted, grouped};
+use statewise_reliability::Reliability;
 
-pub fn section(trials: &Trials) -> Markup {
+pub fn section(trials: &Reliability) -> Markup {
     // Sentences are broken over lines for the terminal.
-    let details = trials.reliability.details().replace(",\n", ", ");
+    let details = trials.details().replace(",\n", ", ");
     let lines: Vec<_> = details.lines().filter(|line| !line.is_empty()).collect();
     html! {
         div.columns { (bound(trials)) (run_lengths(trials)) }
@@ -16,13 +16,13 @@ pub fn section(trials: &Trials) -> Markup {
     }
 }
 
-fn bound(trials: &Trials) -> Markup {
-    let points = trials.bounds.iter().map(|&(trials, bound)| (trials as f64, bound));
+fn bound(trials: &Reliability) -> Markup {
+    let points = trials.history().filter_map(|(trials, bound)| Some((trials as f64, bound?)));
     let points: Vec<_> = points.filter(|&(trials, bound)| trials > 0.0 && bound > 0.0).collect();
     if points.is_empty() {
         return html! {};
     }
-    let target = trials.target.filter(|target| *target > 0.0);
+    let target = trials.target();
     // The name of the target needs room above its line.
     let around_target = target.into_iter().flat_map(|target| [target, (2.0 * target).min(1.0)]);
     let plot = Plot {
@@ -40,8 +40,8 @@ fn bound(trials: &Trials) -> Markup {
     html! { section { h2 { "The bound against trials" } (plot.figure(drawing, caption)) } }
 }
 
-fn run_lengths(trials: &Trials) -> Markup {
-    let (ended, censored) = (&trials.run_lengths, &trials.censored);
+fn run_lengths(trials: &Reliability) -> Markup {
+    let (ended, censored) = (trials.run_lengths(), trials.censored_lengths());
     let Some(longest) = ended.iter().max() else { return html! {} };
     // Equal widths show the steady fall that independent trials would give.
     let x = Axis::counting("trials until a failure", *longest as f64);

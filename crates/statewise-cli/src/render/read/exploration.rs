@@ -1,8 +1,8 @@
 //! What `explore` adds to a result.
 
-use super::fields::{Damage, Field, First, Named, Read, get};
 use crate::draw::{Arrow, Graph, Observed};
 use statewise_engine::{Counts, Extent, MOST_DRAWN, Step, Value};
+use statewise_store::fields::{Damage, Field, First, Named, Read, get};
 
 pub struct Explored {
     pub extent: Extent,

@@ -1,23 +1,15 @@
 //! Takes a JSON result back into types. Whatever is read here can be rendered without a further check.
 
-mod check;
 mod exploration;
-mod fields;
-mod reliability;
-mod run;
-mod shard;
 
 pub use exploration::{Explored, Invariant};
-pub use reliability::Trials;
 
 use crate::shards::Label;
-use fields::{Damage, Field, Read, get};
 use statewise_engine::{Value, Verdict};
 use statewise_model::Chart;
-use statewise_store::{CheckResult, RunResult};
-
-/// The newest version of the result that can be read.
-const VERSION: u64 = 1;
+use statewise_reliability::Reliability;
+use statewise_store::fields::{Damage, Field, Read, get};
+use statewise_store::{CheckResult, RESULT_VERSION, RunResult};
 
 pub struct Report {
     pub verdict: Verdict,
@@ -36,17 +28,17 @@ pub struct Run {
     pub result: RunResult,
     pub chart: Option<Chart>,
     pub explored: Option<Explored>,
-    pub trials: Option<Trials>,
+    pub trials: Option<Reliability>,
     pub label: Option<Label>,
 }
 
 impl Report {
     pub fn read(json: &Value) -> Result<Report, String> {
         match get(json, "version") {
-            Ok(VERSION) => {}
+            Ok(RESULT_VERSION) => {}
             Ok(version @ 1..) => {
                 return Err(format!(
-                    "the result has format version {version}, and this statewise reads up to {VERSION}; use a newer one"
+                    "the result has format version {version}, and this statewise reads up to {RESULT_VERSION}; use a newer one"
                 ));
             }
             _ => return Err("this is not a result of statewise: it has no `version`".into()),
@@ -64,7 +56,7 @@ impl Report {
         } else {
             let run = Run::read(json)?;
             // Only the trials know of a target, which may be shown in spite of failures.
-            let of_trials = run.trials.as_ref().map(|trials| trials.reliability.verdict());
+            let of_trials = run.trials.as_ref().map(Reliability::verdict);
             (of_trials.unwrap_or(run.result.outcome.verdict()), Content::Run(run.into()))
         };
         // A command may claim less than its run did, but never more.
@@ -86,29 +78,14 @@ impl Report {
 
 impl Field for Run {
     fn read(json: &Value) -> Read<Self> {
+        let chart =
+            |chart| Chart::from_value(chart).map_err(|why| Damage::new(why).within("chart"));
         Ok(Run {
             result: RunResult::read(json)?,
-            chart: get(json, "chart")?,
+            chart: json.get("chart").map(chart).transpose()?,
             explored: get(json, "exploration")?,
             label: get(json, "shard")?,
-            trials: json.get("reliability").map(|_| Trials::read(json)).transpose()?,
+            trials: get(json, "reliability")?,
         })
-    }
-}
-
-impl Field for Chart {
-    fn read(value: &Value) -> Read<Self> {
-        Chart::from_value(value).map_err(Damage::new)
-    }
-}
-
-impl Field for Verdict {
-    fn read(value: &Value) -> Read<Self> {
-        match String::read(value)?.as_str() {
-            "passed" => Ok(Verdict::Passed),
-            "failed" => Ok(Verdict::Failed),
-            "inconclusive" => Ok(Verdict::Inconclusive),
-            other => Err(Damage::new(format!("there is no verdict {other:?}"))),
-        }
     }
 }

@@ -131,7 +131,7 @@ fn trials_are_pictured_only_where_they_bear_a_bound() {
     );
     says(&with(r#", "stress": 2"#), &["Failed under stress: ", "no figure for real use"]);
     let lacking = with(r#", "shard_count": 2, "lacks_shards": true"#);
-    says(&lacking, &["no bound is given.", "Missing of the 2 shards: 2."]);
+    says(&lacking, &["no bound is given, as that takes every shard."]);
     assert!(!words(&lacking).contains("The bound against trials"));
 }
 

@@ -88,7 +88,7 @@ fn damaged(value: &Value, stand_ins: &[Value]) -> Vec<Value> {
 
 #[test]
 fn no_damage_causes_a_panic_or_a_broken_picture() {
-    let numbers = [0, 1, 3, 1 << 56, u64::MAX].map(Value::from);
+    let numbers = [0, 1, 3, 1 << 53, u64::MAX].map(Value::from);
     let stand_ins = [&numbers[..], &[Value::Null, Value::Float(1e-320), "history".into()]].concat();
     let player = with_chart(run(Ending::Steps, Vec::new()), &charts::player()).to_json();
     for result in of_each_sort("a").into_iter().chain([player]) {

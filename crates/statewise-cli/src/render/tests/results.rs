@@ -7,6 +7,7 @@ use statewise_engine::{
 };
 use statewise_model::Chart;
 use statewise_reliability::Reliability;
+use statewise_store::fields::Field;
 use statewise_store::{CheckResult, Remark, RunResult};
 
 pub const HOSTILE: &str = "</style></title></pre><x-hostile onload=\"a\">' onclick='b'<script>c</script>\
@@ -140,7 +141,7 @@ pub fn trials(kind: &str, lengths: &[u64], terms: &str) -> Value {
     let history: Vec<_> = (1..=failures).map(point).collect();
     let (history, kind) = (history.join(","), Value::from(kind).to_json());
     let counts = format!(
-        r#"{{"reliability": {{"version": 1, "profile": "0", "seed": 1, "confidence": 0.95,
+        r#"{{"profile": "0", "seed": 1, "confidence": 0.95,
             "failure_rate": null, "planned_trials": {trials}, "life_test": {failures}, "stress": null,
             "shard_count": 1, "shards": [1], "lacks_shards": false, "ending": "complete",
             "other_shares": null, "stray_failures": 0, "history": [{history}],
@@ -148,9 +149,9 @@ pub fn trials(kind: &str, lengths: &[u64], terms: &str) -> Value {
                 "dead_ends": 0, "endless": 0, "narrowed": 1, "steps": {trials}0, "bernoulli": "plausible"}}],
             "groups": [{{"check": "output", "op": "pop", "design_state": null, "confirmed": true,
                 "failures_by_kind": [{failures}]}}],
-            "life": {{"runs": {failures}, "run_lengths": {lengths:?}, "censored": []}}{terms}}}}}"#
+            "life": {{"runs": {failures}, "run_lengths": {lengths:?}, "censored": []}}{terms}}}"#
     );
-    let reliability = Reliability::from_json(&Value::from_json(&counts).unwrap()).unwrap();
+    let reliability = Reliability::read(&Value::from_json(&counts).unwrap()).unwrap();
     let result = run(Ending::Steps, vec![failure(vec![step("pop", 1u64)])]);
     let more =
         statewise_reliability::Run { reliability, outcome: result.outcome.clone() }.json_fields();

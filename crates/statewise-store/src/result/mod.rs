@@ -1,12 +1,15 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
+mod read;
+
 use statewise_engine::{
     Confirmation, Counts, Coverage, Ending, Failure, Moment, Outcome, Region, Setting, Step, Value,
     Verdict,
 };
 use std::path::PathBuf;
 
-pub(crate) const VERSION: u64 = 1;
+/// The version of the format of results.
+pub const RESULT_VERSION: u64 = 1;
 
 /// An outcome with what a report needs beside it. Every report is rendered from this.
 #[derive(Clone, Debug)]
@@ -52,7 +55,7 @@ impl RunResult {
                 .collect()
         };
         let mut fields = vec![
-            ("version", VERSION.into()),
+            ("version", RESULT_VERSION.into()),
             ("verdict", outcome.verdict().name().into()),
             ("subject", (&self.subject).into()),
             ("seed", outcome.seed.into()),
@@ -123,7 +126,7 @@ impl RunResult {
     /// The result of a run that could not start.
     pub fn error_json(error: &str) -> Value {
         Value::map([
-            ("version", VERSION.into()),
+            ("version", RESULT_VERSION.into()),
             ("verdict", Verdict::Inconclusive.name().into()),
             ("ending", "error".into()),
             ("steps", Value::Int(0)),

@@ -1,11 +1,11 @@
-//! The fields that every run has.
+//! Takes the fields that every run has back from its JSON.
 
-use super::fields::{Damage, Field, Named, Read, get};
+use super::RunResult;
+use crate::fields::{Damage, Field, Named, Read, Wide, get};
 use statewise_engine::{
     Confirmation, Counts, Coverage, Ending, Failure, Fault, Moment, Outcome, Region, Setting,
-    Usage, Value,
+    Usage, Value, Verdict,
 };
-use statewise_store::RunResult;
 use std::path::PathBuf;
 
 struct Filed(Failure, Option<PathBuf>);
@@ -15,7 +15,8 @@ struct Design([Counts; 2]);
 
 impl Field for RunResult {
     fn read(json: &Value) -> Read<Self> {
-        let mut outcome = Outcome::empty(get(json, "seed")?, ending(json)?);
+        let Wide(seed) = get(json, "seed")?;
+        let mut outcome = Outcome::empty(seed, ending(json)?);
         outcome.steps = get(json, "steps")?;
         outcome.recalled = get(json, "recalled")?;
         outcome.steps_to_failure = get(json, "steps_to_failure")?;
@@ -35,6 +36,15 @@ impl Field for RunResult {
         (outcome.failures, files) = filed.into_iter().map(|Filed(it, file)| (it, file)).unzip();
         let result = RunResult::new(&get::<String>(json, "subject")?, outcome, get(json, "jobs")?);
         Ok(RunResult { files, assumptions: get(json, "assumptions")?, ..result })
+    }
+}
+
+impl Field for Verdict {
+    fn read(value: &Value) -> Read<Self> {
+        let name = String::read(value)?;
+        let all = [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive];
+        let verdict = all.into_iter().find(|verdict| verdict.name() == name);
+        verdict.ok_or_else(|| Damage::new(format!("there is no verdict {name:?}")))
     }
 }
 

@@ -2,15 +2,21 @@
 
 use statewise_engine::{Argument, Step, Value};
 
+/// Larger counts come from no run, and their sums could overflow.
+const MOST_COUNTED: u64 = 1 << 53;
+
 /// What is wrong, and the keys and indices that lead there.
+#[derive(Debug)]
 pub struct Damage {
     place: String,
     problem: String,
 }
 
+/// What was read, or why it could not be.
 pub type Read<T> = Result<T, Damage>;
 
 impl Damage {
+    /// A `problem` with the value that is being read.
     pub fn new(problem: impl Into<String>) -> Damage {
         Damage { place: String::new(), problem: problem.into() }
     }
@@ -27,7 +33,9 @@ impl std::fmt::Display for Damage {
     }
 }
 
+/// What a field of a result can hold.
 pub trait Field: Sized {
+    /// Takes it from the field's `value`.
     fn read(value: &Value) -> Read<Self>;
 }
 
@@ -41,7 +49,8 @@ pub fn get<T: Field>(object: &Value, key: &str) -> Read<T> {
     }
 }
 
-fn needs<T>(sort: &str) -> Read<T> {
+/// Refuses a value that is not of this `sort`.
+pub fn needs<T>(sort: &str) -> Read<T> {
     Err(Damage::new(format!("{sort} is needed")))
 }
 
@@ -50,6 +59,9 @@ pub struct Named<T>(pub Vec<(String, T)>);
 
 /// The first `N` items of a list. The others are not looked at.
 pub struct First<T, const N: usize>(pub Vec<T>);
+
+/// A whole number that is never added to another, such as a seed. A plain `u64` is a count.
+pub struct Wide(pub u64);
 
 impl<T: Field> Field for Named<T> {
     fn read(value: &Value) -> Read<Self> {
@@ -109,10 +121,17 @@ impl Field for bool {
     }
 }
 
-impl Field for u64 {
+impl Field for Wide {
     fn read(value: &Value) -> Read<Self> {
         let whole = if let Value::Int(number) = value { u64::try_from(*number).ok() } else { None };
-        whole.map_or_else(|| needs("a whole number from 0 up"), Ok)
+        whole.map_or_else(|| needs("a whole number from 0 up"), |number| Ok(Wide(number)))
+    }
+}
+
+impl Field for u64 {
+    fn read(value: &Value) -> Read<Self> {
+        let Wide(count) = Wide::read(value)?;
+        if count <= MOST_COUNTED { Ok(count) } else { needs("a smaller number") }
     }
 }
 
