@@ -12,7 +12,7 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    pub fn new(machine: &Mealy) -> Self {
+    pub(crate) fn new(machine: &Mealy) -> Self {
         let mut order = vec![machine.start()];
         let mut depth = vec![0; machine.states()];
         let mut last_edge = vec![None; machine.states()];
@@ -31,11 +31,11 @@ impl Access {
     }
 
     /// Whether `edge` is the last step of its target's witness.
-    pub fn contains(&self, edge: Edge) -> bool {
+    pub(crate) fn contains(&self, edge: Edge) -> bool {
         self.last_edge[edge.target] == Some(edge)
     }
 
-    pub fn witness(&self, state: usize) -> Word {
+    pub(crate) fn witness(&self, state: usize) -> Word {
         let backwards = std::iter::successors(self.last_edge[state], |e| self.last_edge[e.source]);
         let mut witness: Word = backwards.map(|edge| edge.input).collect();
         witness.reverse();

@@ -20,7 +20,7 @@ pub(crate) enum Distances {
 }
 
 impl Distances {
-    pub fn new(machine: &Mealy) -> Result<Self, Refusal> {
+    pub(crate) fn new(machine: &Mealy) -> Result<Self, Refusal> {
         if !machine.is_partial() {
             Ok(Self::from_cuts(Partition::new(machine)))
         } else if machine.states() <= MOST_PARTIAL_STATES {
@@ -74,7 +74,7 @@ impl Distances {
     }
 
     #[inline]
-    pub fn between(&self, a: usize, b: usize) -> Option<usize> {
+    pub(crate) fn between(&self, a: usize, b: usize) -> Option<usize> {
         let distance = match self {
             _ if a == b => INSEPARABLE,
             Self::Pairs { states, table } => table[a * states + b],
@@ -88,7 +88,7 @@ impl Distances {
     }
 
     /// The greatest distance from a state of a minimal machine to another.
-    pub fn farthest(&self, state: usize) -> usize {
+    pub(crate) fn farthest(&self, state: usize) -> usize {
         let others = match self {
             Self::Pairs { states, table } => &table[state * states..][..*states],
             // The last states to part from it stand next to it.
@@ -101,14 +101,14 @@ impl Distances {
     }
 
     /// The pairs of states of a minimal machine that no word separates.
-    pub fn inseparable_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn inseparable_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         let states = if let Self::Pairs { states, .. } = *self { states } else { 0 };
         let pairs = (0..states).flat_map(|b| (0..b).map(move |a| (a, b)));
         pairs.filter(|&(a, b)| self.between(a, b).is_none())
     }
 
     /// A shortest word that separates two separable states.
-    pub fn shortest_word(&self, machine: &Mealy, mut a: usize, mut b: usize) -> Word {
+    pub(crate) fn shortest_word(&self, machine: &Mealy, mut a: usize, mut b: usize) -> Word {
         let mut word = Word::new();
         for left in (0..self.between(a, b).expect("the states are separable")).rev() {
             let (from_a, from_b) = machine

@@ -19,10 +19,7 @@ pub enum Guarantee {
     /// in both can separate, so an implementation may merge them and hide a fault in the state that
     /// it saves. Longer tests make up for a few such states, but here they are too many, or those
     /// tests would pass the size limit. Every transition of the minimised machine was taken.
-    Incomplete {
-        /// Two such states, numbered as in the machine that was given.
-        inseparable: (usize, usize),
-    },
+    Incomplete,
     /// Every reachable transition was taken once or more, and gave the right output. Nothing is
     /// proved of the state that it led to.
     TransitionsOnly,
@@ -42,7 +39,7 @@ impl fmt::Display for Guarantee {
                      {states} (the minimised model has {model_states})"
                 )
             }
-            Self::Incomplete { .. } => f.write_str(
+            Self::Incomplete => f.write_str(
                 "the suite is not complete: the model has states that differ only in which inputs \
                  they define, and tests that make up for that would be too many",
             ),

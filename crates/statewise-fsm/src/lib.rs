@@ -32,8 +32,8 @@ mod tree;
 pub use guarantee::Guarantee;
 pub use mealy::{Conflict, Edge, Mealy, Minimised};
 pub use options::{Method, Options, Refusal};
-pub use size::{Size, estimate};
-pub use suite::{Suite, Test, Tests};
+pub use size::Size;
+pub use suite::{Suite, Test};
 
 /// A sequence of inputs.
 type Word = Vec<usize>;

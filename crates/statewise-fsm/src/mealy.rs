@@ -57,8 +57,6 @@ pub struct Minimised {
     pub unreachable: usize,
     /// How many reachable states were dropped because another behaves the same.
     pub merged: usize,
-    /// For each state of the minimal machine, the nearest original state that it stands for.
-    pub originals: Vec<usize>,
 }
 
 impl Mealy {
@@ -167,7 +165,6 @@ impl Mealy {
             machine: Self::new(self.inputs, 0, &edges).expect("each block gave one state's edges"),
             unreachable: self.states - reachable.len(),
             merged: reachable.len() - originals.len(),
-            originals,
         }
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Partition {
 }
 
 impl Partition {
-    pub fn new(machine: &Mealy) -> Self {
+    pub(crate) fn new(machine: &Mealy) -> Self {
         let states = machine.states();
         let mut partition = Self {
             block: vec![0; states],

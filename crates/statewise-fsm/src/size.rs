@@ -3,9 +3,6 @@
 use crate::access::Access;
 use crate::{Mealy, Method, Options, Word};
 
-/// With a choice of two inputs, a suite outgrows any limit long before this.
-pub(crate) const MOST_EXTRA_STATES: usize = 100;
-
 /// The size of a suite. Counts stop at `u64::MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
@@ -28,21 +25,14 @@ impl Size {
     }
 }
 
-/// Estimates the size of a suite without separating any states, so it is quick and errs low.
-/// It is a lower bound for every method but `Smallest`, which now and then beats it by overlapping
-/// traversals.
-pub fn estimate(machine: &Mealy, options: &Options) -> Size {
-    if options.method == Method::Tour {
-        let reachable = Access::new(machine).order;
-        let symbols = reachable.iter().flat_map(|&state| machine.edges_from(state)).count() as u64;
-        return Size { tests: symbols.min(1), symbols };
-    }
-    let machine = machine.minimise().machine;
+/// Estimates the size of a suite for a minimal machine without separating any states, so it is quick
+/// and errs low. It is a lower bound, except that `Smallest` now and then overlaps traversals.
+pub(crate) fn estimate(machine: &Mealy, options: &Options) -> Size {
     let no_words = vec![Vec::new(); machine.states()];
     // `Smallest` may join traversals into one test, and so need no witness for them.
     let separate = options.method != Method::Smallest;
-    let depth = options.extra_states.min(MOST_EXTRA_STATES);
-    let size = traversals(&machine, &Access::new(&machine), depth, &no_words, separate);
+    let size =
+        traversals(machine, &Access::new(machine), options.extra_states, &no_words, separate);
     if separate { size } else { Size { tests: size.tests.min(1), ..size } }
 }
 

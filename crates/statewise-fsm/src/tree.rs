@@ -29,17 +29,17 @@ pub(crate) struct Tree {
 impl Tree {
     pub const ROOT: Place = Place { node: 0, depth: 0 };
 
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let root = Node { input: 0, first_child: NONE, sibling: NONE };
         Self { nodes: vec![root], size: Size::default() }
     }
 
-    pub fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         self.size
     }
 
     /// Follows `word` from `place`, and adds whatever is missing.
-    pub fn extend(&mut self, place: Place, word: &[usize]) -> Place {
+    pub(crate) fn extend(&mut self, place: Place, word: &[usize]) -> Place {
         word.iter().fold(place, |place, &input| self.step(place, input as u32))
     }
 
@@ -70,16 +70,16 @@ impl Tree {
     }
 
     /// The input that leads to `place`.
-    pub fn input(&self, place: Place) -> usize {
+    pub(crate) fn input(&self, place: Place) -> usize {
         self.nodes[place.node as usize].input as usize
     }
 
-    pub fn first_child(&self, place: Place) -> Option<Place> {
+    pub(crate) fn first_child(&self, place: Place) -> Option<Place> {
         let node = self.nodes[place.node as usize].first_child;
         (node != NONE).then_some(Place { node, depth: place.depth + 1 })
     }
 
-    pub fn next_sibling(&self, place: Place) -> Option<Place> {
+    pub(crate) fn next_sibling(&self, place: Place) -> Option<Place> {
         let node = self.nodes[place.node as usize].sibling;
         (node != NONE).then_some(Place { node, ..place })
     }

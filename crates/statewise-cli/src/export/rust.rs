@@ -91,8 +91,10 @@ fn check(expected: &Expected, groups: &[Vec<String>]) -> Result<(&'static str, S
     for (all, right) in checked(groups, expected) {
         let asked = |name: &String| method(name).map(|method| format!("{method}()"));
         let mut terms = Vec::new();
-        if !right.is_empty() {
-            terms.push(right.iter().map(asked).collect::<Result<Vec<_>, _>>()?.join(" ^ "));
+        match &right.iter().map(asked).collect::<Result<Vec<_>, _>>()?[..] {
+            [] => {}
+            [only] => terms.push(only.clone()),
+            several => terms.push(format!("u32::from({}) == 1", several.join(") + u32::from("))),
         }
         for wrong in all.iter().filter(|name| !right.contains(name)) {
             terms.push(format!("!{}", asked(wrong)?));

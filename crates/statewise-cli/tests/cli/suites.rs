@@ -56,10 +56,8 @@ fn the_guarantee_is_stated_only_if_every_test_ran() {
         let result = gate(":").run(&format!("{command} --json --steps 2")).exits(3).json();
         assert!(result["ending"] == "cut-short" && result["guarantee"].is_null());
     }
-    gate(":")
-        .run("test model.yaml --strategy suite --method tour")
-        .exits(0)
-        .says("proves nothing more");
+    let tour = gate(":").run("test model.yaml --strategy suite --method tour").exits(0);
+    assert!(!tour.says("proves nothing more").stdout.contains("minimised"));
 }
 
 #[test]
@@ -147,27 +145,49 @@ states:
       push: { when: n < 3, do: n++ }
       pop: [{ when: n > 1, do: n--, output: n }, { to: Empty, do: n--, output: n }]";
 
+/// Builds the Rust `code` with the project's `suite.rs`, and runs that.
+fn passes_its_suite(project: &Project, code: &str) -> bool {
+    project.write("subject.rs", format!("{code} include!(\"suite.rs\");"));
+    project.shell("rustc --test --edition=2021 -Dwarnings subject.rs").exits(0);
+    project.shell("./subject").code == 0
+}
+
 #[test]
 fn the_rust_export_compiles_and_catches_a_fault() {
     let project = Project::empty();
     project.write("model.yaml", STACK);
     project.run("suite model.yaml -o suite.rs --constructor Stack(0)").exits(0);
     for (top, passes) in [(3, true), (2, false)] {
-        project.write("stack.rs", format!(
+        let stack = format!(
             "struct Stack(u8);
             impl Stack {{
                 fn push(&mut self, value: &str) {{ assert_eq!(value, \"a\\\"b\"); self.0 = (self.0 + 1).min({top}) }}
                 fn pop(&mut self) -> u8 {{ self.0 -= 1; self.0 }}
                 fn empty(&self) -> bool {{ self.0 == 0 }}
                 fn not_empty(&self) -> bool {{ self.0 > 0 }}
-            }}
-            include!(\"suite.rs\");"
-        ));
-        let run = |command: &mut Command| command.current_dir(project.path("")).output().unwrap();
-        let built =
-            run(Command::new("rustc").args(["--test", "--edition=2021", "-Dwarnings", "stack.rs"]));
-        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-        assert_eq!(run(&mut Command::new(project.path("stack"))).status.success(), passes);
+            }}"
+        );
+        assert_eq!(passes_its_suite(&project, &stack), passes);
+    }
+}
+
+#[test]
+fn the_rust_export_notices_three_representation_states_that_overlap() {
+    let project = Project::empty();
+    let holds = "holds: { a: 'true', b: 'false', c: 'false' }";
+    project.write("model.yaml", format!("states: {{ On: {{ {holds}, on: {{ go: On }} }} }}"));
+    project.run("suite model.yaml -o suite.rs --constructor Lamp").exits(0);
+    for others in [false, true] {
+        let lamp = format!(
+            "struct Lamp;
+            impl Lamp {{
+                fn go(&self) {{}}
+                fn a(&self) -> bool {{ true }}
+                fn b(&self) -> bool {{ {others} }}
+                fn c(&self) -> bool {{ {others} }}
+            }}"
+        );
+        assert_eq!(passes_its_suite(&project, &lamp), !others);
     }
 }
 

@@ -39,17 +39,17 @@ impl Orders {
     pub const ANY: Orders = Orders(0b111);
 
     /// These and the outcome for `a` and `b`. Things without an order allow no claim.
-    pub fn with(self, a: Atom, b: Atom) -> Orders {
+    pub(crate) fn with(self, a: Atom, b: Atom) -> Orders {
         let bit = |order: Ordering| 1 << (order as i8 + 1);
         Orders(self.0 | a.compare(b).map_or(Orders::ANY.0, bit))
     }
 
-    pub fn within(self, other: Orders) -> bool {
+    pub(crate) fn within(self, other: Orders) -> bool {
         self.0 & !other.0 == 0
     }
 
     /// The same relation, seen from the other side.
-    pub fn reversed(self) -> Orders {
+    pub(crate) fn reversed(self) -> Orders {
         Orders(self.0.reverse_bits() >> 5)
     }
 
@@ -68,7 +68,7 @@ pub(crate) struct Line {
 
 impl Line {
     /// The line through two points, if both coordinates change along it.
-    pub fn through(p: [f64; 2], q: [f64; 2]) -> Option<Line> {
+    pub(crate) fn through(p: [f64; 2], q: [f64; 2]) -> Option<Line> {
         let ([x, y], [next_x, next_y]) = (whole(p)?, whole(q)?);
         let (a, b) = (next_y - y, x - next_x);
         if a == 0 || b == 0 {
@@ -81,7 +81,7 @@ impl Line {
         Some(Line { c, ..line }).filter(|line| line.has(q))
     }
 
-    pub fn has(self, point: [f64; 2]) -> bool {
+    pub(crate) fn has(self, point: [f64; 2]) -> bool {
         self.sum(point) == Some(self.c)
     }
 
@@ -113,7 +113,7 @@ pub(crate) fn unique(atoms: &[Atom]) -> bool {
 
 impl Claim {
     /// Whether it is true of terms that are there. `ys` is empty for a claim about one term.
-    pub fn holds(&self, xs: &[Atom], ys: &[Atom]) -> bool {
+    pub(crate) fn holds(&self, xs: &[Atom], ys: &[Atom]) -> bool {
         match (self, xs, ys) {
             (Claim::Same, [x], [Atom::Other(y)]) => x.is(y),
             (Claim::Line(line), [Atom::Number(x)], [Atom::Number(y)]) => line.has([*x, *y]),

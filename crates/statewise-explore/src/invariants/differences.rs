@@ -23,18 +23,18 @@ pub(crate) struct Differences<'a> {
 
 impl<'a> Differences<'a> {
     /// Knows only that sizes are not negative. The node after the last term stands for zero.
-    pub fn new(terms: &'a [Term], summaries: &'a [Summary]) -> Self {
+    pub(crate) fn new(terms: &'a [Term], summaries: &'a [Summary]) -> Self {
         let sizes = (0..terms.len()).filter(|id| terms[*id].is_size());
         let assumed = sizes.map(|y| (Constraint { x: terms.len(), y, limit: (0.0, true) }, None));
         Differences { terms, summaries, assumed: assumed.collect() }
     }
 
-    pub fn assume(&mut self, fact: &Fact, index: Option<usize>) {
+    pub(crate) fn assume(&mut self, fact: &Fact, index: Option<usize>) {
         self.assumed.extend(self.constraints(fact).into_iter().map(|each| (each, index)));
     }
 
     /// Takes the fact away if the others imply it, and tells whether they do.
-    pub fn withdraw_if_implied(&mut self, fact: &Fact, index: usize) -> bool {
+    pub(crate) fn withdraw_if_implied(&mut self, fact: &Fact, index: usize) -> bool {
         // A chain may pass only through terms that are there whenever the fact's own are.
         let granted: Vec<_> = fact.terms.iter().flat_map(|id| self.terms[*id].needs()).collect();
         let there = |term: &Term| term.needs().all(|need| granted.contains(&need));

@@ -32,7 +32,7 @@ pub(crate) struct Distinct<const LIMIT: usize>(Vec<u64>);
 pub(crate) type Points = Distinct<{ SAMPLED.order_points }>;
 
 impl<const LIMIT: usize> Distinct<LIMIT> {
-    pub fn add(&mut self, hash: impl FnOnce() -> u64) {
+    pub(crate) fn add(&mut self, hash: impl FnOnce() -> u64) {
         if !self.is_full() {
             let hash = hash();
             if let Err(place) = self.0.binary_search(&hash) {
@@ -41,11 +41,11 @@ impl<const LIMIT: usize> Distinct<LIMIT> {
         }
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.0.len()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.count() == LIMIT
     }
 }

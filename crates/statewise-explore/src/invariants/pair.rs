@@ -28,7 +28,7 @@ enum Fit {
 
 impl Pair {
     /// A pair, if a relation between these two could mean anything.
-    pub fn new(ids: [usize; 2], terms: &[Term]) -> Option<Pair> {
+    pub(crate) fn new(ids: [usize; 2], terms: &[Term]) -> Option<Pair> {
         let [x, y] = ids.map(|id| &terms[id]);
         let of_items = x.is_items() || y.is_items();
         let unlike = x.is_items() && y.is_items() || of_items && (x.is_size() || y.is_size());
@@ -42,7 +42,7 @@ impl Pair {
     }
 
     /// Takes in a row, and tells whether any relation is left.
-    pub fn add(&mut self, row: &Row, terms: &[Term]) -> bool {
+    pub(crate) fn add(&mut self, row: &Row, terms: &[Term]) -> bool {
         let [Ok(xs @ [x, ..]), Ok(ys @ [y, ..])] = self.terms.map(|id| row.get(id)) else {
             return self.terms.iter().all(|id| !terms[*id].dropped);
         };
@@ -66,7 +66,12 @@ impl Pair {
     }
 
     /// The strongest relation, with the terms in the order of `rank`.
-    pub fn fact(&self, summaries: &[Summary], rank: &[usize], least: &Thresholds) -> Option<Fact> {
+    pub(crate) fn fact(
+        &self,
+        summaries: &[Summary],
+        rank: &[usize],
+        least: &Thresholds,
+    ) -> Option<Fact> {
         let [x, y] = self.terms.map(|id| &summaries[id]);
         let points = self.points.count();
         let equal = points >= least.line_points || points > 1 && self.rows >= least.rows;

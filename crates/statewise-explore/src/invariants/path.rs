@@ -72,7 +72,7 @@ pub(crate) fn follow<'a>(
 }
 
 impl Atom<'_> {
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         match self {
             Atom::Number(_) => Kind::Number,
             Atom::Other(Value::Bool(_)) => Kind::Bool,
@@ -82,7 +82,7 @@ impl Atom<'_> {
         }
     }
 
-    pub fn hash(self) -> u64 {
+    pub(crate) fn hash(self) -> u64 {
         match self {
             Atom::Number(number) => number.to_bits(),
             Atom::Other(value) => hash_of(value),
@@ -90,7 +90,7 @@ impl Atom<'_> {
     }
 
     /// The order that JavaScript gives to two numbers or two texts.
-    pub fn compare(self, other: Atom) -> Option<Ordering> {
+    pub(crate) fn compare(self, other: Atom) -> Option<Ordering> {
         match (self, other) {
             (Atom::Number(a), Atom::Number(b)) => a.partial_cmp(&b),
             (Atom::Other(Value::Text(a)), Atom::Other(Value::Text(b))) => {
@@ -100,7 +100,7 @@ impl Atom<'_> {
         }
     }
 
-    pub fn is(self, value: &Value) -> bool {
+    pub(crate) fn is(self, value: &Value) -> bool {
         match self {
             Atom::Number(number) => same(&Value::Float(number), value),
             Atom::Other(own) => same(own, value),

@@ -22,12 +22,12 @@ pub(crate) struct Scope {
 
 impl Scope {
     /// The scope of a design state that is first seen among `active`.
-    pub fn of(state: &str, active: &[&str]) -> Scope {
+    pub(crate) fn of(state: &str, active: &[&str]) -> Scope {
         let within = active.iter().map(|name| name.to_string()).collect();
         Scope { state: Some(state.into()), within, ..Scope::default() }
     }
 
-    pub fn add(&mut self, hash: u64, row: &Row, terms: &[Term]) {
+    pub(crate) fn add(&mut self, hash: u64, row: &Row, terms: &[Term]) {
         let known = match self.rows.len() < MAX_ROWS {
             true => !self.rows.insert(hash),
             false => self.rows.contains(&hash),
@@ -50,12 +50,12 @@ impl Scope {
     }
 
     /// Whether `other` has been active only while this one was.
-    pub fn encloses(&self, other: &Scope) -> bool {
+    pub(crate) fn encloses(&self, other: &Scope) -> bool {
         self.state.as_ref().is_none_or(|state| other.within.contains(state))
     }
 
     /// All that has held: equalities first, since they decide which terms lead, and then by rank.
-    pub fn facts(&self, terms: &[Term], rank: &[usize], least: &Thresholds) -> Vec<Fact> {
+    pub(crate) fn facts(&self, terms: &[Term], rank: &[usize], least: &Thresholds) -> Vec<Fact> {
         let alone = self.summaries.iter().enumerate();
         let mut facts: Vec<_> = alone
             .flat_map(|(id, summary)| summary.facts(id, &terms[id], least))

@@ -48,7 +48,7 @@ impl Extreme {
 }
 
 impl Summary {
-    pub fn add(&mut self, reading: Result<&[Atom], Gap>) {
+    pub(crate) fn add(&mut self, reading: Result<&[Atom], Gap>) {
         self.nulls += u64::from(matches!(reading, Err(Gap::Null(0))));
         let Ok(atoms @ [first, ..]) = reading else { return };
         self.rows += 1;
@@ -105,16 +105,16 @@ impl Summary {
         matches!(self.neighbours, Orders::LESS | Orders::GREATER)
     }
 
-    pub fn varies(&self) -> bool {
+    pub(crate) fn varies(&self) -> bool {
         self.values.count() > 1
     }
 
     /// How many whole numbers its range has.
-    pub fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         self.high.value - self.low.value + 1.0
     }
 
-    pub fn facts(&self, id: usize, term: &Term, least: &Thresholds) -> Vec<Fact> {
+    pub(crate) fn facts(&self, id: usize, term: &Term, least: &Thresholds) -> Vec<Fact> {
         let mut facts = Vec::new();
         let mut note = |claim, support, justified| {
             facts.push(Fact { claim, terms: vec![id], support, justified });

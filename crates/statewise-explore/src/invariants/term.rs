@@ -36,7 +36,7 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// Reads `values`, and adds the terms that they bring to light.
-    pub fn read(terms: &mut Vec<Term>, values: &'a [Value]) -> Row<'a> {
+    pub(crate) fn read(terms: &mut Vec<Term>, values: &'a [Value]) -> Row<'a> {
         let (mut atoms, mut spans) =
             (Vec::with_capacity(2 * terms.len()), Vec::with_capacity(terms.len()));
         while let Some(term) = terms.get_mut(spans.len()) {
@@ -60,7 +60,7 @@ impl<'a> Row<'a> {
         Row { atoms, spans }
     }
 
-    pub fn get(&self, term: usize) -> Result<&[Atom<'a>], Gap> {
+    pub(crate) fn get(&self, term: usize) -> Result<&[Atom<'a>], Gap> {
         self.spans[term].clone().map(|span| &self.atoms[span])
     }
 }
@@ -91,22 +91,22 @@ fn derive(terms: &mut Vec<Term>, parent: usize, sample: Atom) {
 }
 
 impl Term {
-    pub fn observed(root: usize, name: String, of_model: bool) -> Term {
+    pub(crate) fn observed(root: usize, name: String, of_model: bool) -> Term {
         let (hops, lineage, nullable) = (Vec::new(), vec![root], vec![false]);
         Term { root, name, of_model, hops, lineage, nullable, kind: None, dropped: false }
     }
 
-    pub fn fits(&self, atoms: &[Atom]) -> bool {
+    pub(crate) fn fits(&self, atoms: &[Atom]) -> bool {
         atoms.iter().all(|atom| Some(atom.kind()) == self.kind)
     }
 
     /// Whether it stands for each of a list's items, or for a part of each.
-    pub fn is_items(&self) -> bool {
+    pub(crate) fn is_items(&self) -> bool {
         self.hops.contains(&Hop::Items)
     }
 
     /// Whether it counts something, and so cannot be negative.
-    pub fn is_size(&self) -> bool {
+    pub(crate) fn is_size(&self) -> bool {
         match self.hops.last() {
             Some(hop) => matches!(hop, Hop::Length | Hop::KeyCount),
             None => self.name.ends_with(".len()"),
@@ -114,7 +114,7 @@ impl Term {
     }
 
     /// The terms that must be there for anything to be said of this one: not null, or not empty.
-    pub fn needs(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn needs(&self) -> impl Iterator<Item = usize> {
         let lacking =
             |depth: &usize| self.nullable[*depth] || self.hops[..*depth].ends_with(&[Hop::Items]);
         (0..self.lineage.len()).filter(lacking).map(|depth| self.lineage[depth])

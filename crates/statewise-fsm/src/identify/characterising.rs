@@ -57,7 +57,7 @@ impl Probe {
 }
 
 impl<'a> CharacterisingSet<'a> {
-    pub fn new(problem: &'a Problem<'a>) -> Result<Self, Refusal> {
+    pub(crate) fn new(problem: &'a Problem<'a>) -> Result<Self, Refusal> {
         let machine = problem.machine;
         let mut search = Search::new(problem);
         let mut probes: Vec<Probe> = Vec::new();
@@ -86,7 +86,7 @@ impl<'a> CharacterisingSet<'a> {
     }
 
     /// For each state, all the words.
-    pub fn whole(&self) -> Vec<Vec<Word>> {
+    pub(crate) fn whole(&self) -> Vec<Vec<Word>> {
         let machine = self.problem.machine;
         let defined = |state, word| machine.walk(state, word).map(|edge| edge.input).collect();
         let words = |state| self.probes.iter().map(|probe| defined(state, &probe.word)).collect();
@@ -94,7 +94,7 @@ impl<'a> CharacterisingSet<'a> {
     }
 
     /// For each state, few prefixes of the words that identify it.
-    pub fn identifiers(&self) -> Vec<Vec<Word>> {
+    pub(crate) fn identifiers(&self) -> Vec<Vec<Word>> {
         let comparisons = self.problem.machine.states() * self.probes.len();
         let sample_size = (MOST_COMPARISONS / comparisons.max(1)).max(8);
         self.choose(|state, rivals, _| {
@@ -110,7 +110,7 @@ impl<'a> CharacterisingSet<'a> {
 
     /// Identifiers that are harmonised, since both states of a pair use the first word that
     /// separates them.
-    pub fn harmonised(&self) -> Vec<Vec<Word>> {
+    pub(crate) fn harmonised(&self) -> Vec<Vec<Word>> {
         self.choose(|_, _, used| &self.probes[used])
     }
 

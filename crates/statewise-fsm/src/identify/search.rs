@@ -71,7 +71,7 @@ struct Outcome {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(problem: &'a Problem<'a>) -> Self {
+    pub(crate) fn new(problem: &'a Problem<'a>) -> Self {
         let states = problem.machine.states();
         let mean_depth = problem.access.depth.iter().sum::<usize>() as f32 / states as f32;
         Self {
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
     }
 
     /// Words that separate `state` from all its rivals, with no regard to other states' words.
-    pub fn identifier(&mut self, state: usize) -> Vec<Word> {
+    pub(crate) fn identifier(&mut self, state: usize) -> Vec<Word> {
         let machine = self.problem.machine;
         let mut rivals: Vec<_> = self.problem.rivals(state).collect();
         let mut words = Vec::new();
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
     }
 
     /// A word that separates `state` from at least one of `rivals`, all of which are separable.
-    pub fn word(&mut self, state: usize, rivals: &[usize]) -> Word {
+    pub(crate) fn word(&mut self, state: usize, rivals: &[usize]) -> Word {
         let Problem { machine, distances, .. } = self.problem;
         let distance = |rival| distances.between(state, rival).expect("a rival is separable");
         let alive: Vec<_> =

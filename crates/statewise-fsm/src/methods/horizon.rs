@@ -21,12 +21,16 @@ pub(crate) struct Horizon {
 
 impl Horizon {
     /// The usual k + 1 inputs, which are enough if all states are separable.
-    pub fn plain(extra_states: usize) -> Self {
+    pub(crate) fn plain(extra_states: usize) -> Self {
         Self { length: extra_states + 1, kinds: None }
     }
 
     /// A horizon that allows for inseparable states being merged, unless there are too many.
-    pub fn counting(extra_states: usize, machine: &Mealy, distances: &Distances) -> Option<Self> {
+    pub(crate) fn counting(
+        extra_states: usize,
+        machine: &Mealy,
+        distances: &Distances,
+    ) -> Option<Self> {
         let mut kinds: Vec<_> = (0..machine.states()).collect();
         // No way to a fault leads through a final state, or a start that nothing enters. Such a
         // state is left out of the count, since it may make all states one kind.
@@ -54,7 +58,7 @@ impl Horizon {
     }
 
     /// Whether a traversal may stop, given the state after each of its inputs.
-    pub fn is_reached(&self, visited: &[usize]) -> bool {
+    pub(crate) fn is_reached(&self, visited: &[usize]) -> bool {
         let Some(kinds) = &self.kinds else { return visited.len() >= self.length };
         // Visits to different states of one kind may meet the same implementation state, so only
         // the most visited state of each kind counts.

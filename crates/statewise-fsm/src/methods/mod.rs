@@ -26,7 +26,7 @@ pub(crate) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(machine: &'a Mealy, options: &'a Options) -> Result<Self, Refusal> {
+    pub(crate) fn new(machine: &'a Mealy, options: &'a Options) -> Result<Self, Refusal> {
         let distances = Distances::new(machine)?;
         // Each state needs a word as long as this, and long words are slow to find.
         options
@@ -36,30 +36,30 @@ impl<'a> Problem<'a> {
     }
 
     /// The size of the longest traversals, each followed by the `words` of its state.
-    pub fn estimate(&self, words: &[Vec<Word>], with_witnesses: bool) -> Size {
+    pub(crate) fn estimate(&self, words: &[Vec<Word>], with_witnesses: bool) -> Size {
         traversals(self.machine, &self.access, self.horizon.length - 1, words, with_witnesses)
     }
 
     /// The edges by which a traversal goes on, given the state after each of its inputs.
-    pub fn continuations(&self, visited: &[usize]) -> impl Iterator<Item = Edge> + use<'a> {
+    pub(crate) fn continuations(&self, visited: &[usize]) -> impl Iterator<Item = Edge> + use<'a> {
         let (machine, goes_on) = (self.machine, !self.horizon.is_reached(visited));
         let last = visited.last().copied().filter(|_| goes_on);
         last.into_iter().flat_map(move |state| machine.edges_from(state))
     }
 
     /// The cost of a suite, wide enough to compare two whatever a reset costs.
-    pub fn cost(&self, size: Size) -> u128 {
+    pub(crate) fn cost(&self, size: Size) -> u128 {
         u128::from(size.tests) * u128::from(self.options.reset_cost) + u128::from(size.symbols)
     }
 
     /// What a new test costs by the time that it is in `state`.
-    pub fn restart_cost(&self, state: usize) -> f32 {
+    pub(crate) fn restart_cost(&self, state: usize) -> f32 {
         // A dearer reset changes no choice, and would drown the inputs in rounding.
         (self.options.reset_cost.min(10_000) as usize + self.access.depth[state]) as f32
     }
 
     /// The states that can be separated from `state`.
-    pub fn rivals(&self, state: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn rivals(&self, state: usize) -> impl Iterator<Item = usize> {
         (0..self.machine.states()).filter(move |&s| self.distances.between(state, s).is_some())
     }
 }

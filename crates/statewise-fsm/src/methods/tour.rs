@@ -4,10 +4,12 @@ use std::collections::{HashSet, VecDeque};
 
 use crate::access::Access;
 use crate::tree::{Place, Tree};
-use crate::{Edge, Mealy, Options, Refusal};
+use crate::{Edge, Mealy, Options, Refusal, Size};
 
 pub(crate) fn build(machine: &Mealy, options: &Options) -> Result<Tree, Refusal> {
     let access = Access::new(machine);
+    let symbols = access.order.iter().flat_map(|&state| machine.edges_from(state)).count() as u64;
+    options.admit(Size { tests: 1, symbols })?;
     let mut tour = Tour {
         machine,
         tree: Tree::new(),

@@ -2,7 +2,6 @@
 //! words that identify the state reached.
 
 use super::Problem;
-
 use crate::tree::{Place, Tree};
 use crate::{Refusal, Word};
 

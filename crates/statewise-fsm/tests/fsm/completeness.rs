@@ -160,7 +160,7 @@ fn weakened_suites_have_impostors() {
         assert!(impostor(&model, &tests(method, 1), 5).is_some(), "{method:?}: a state too many");
     }
     let mut cut_short = tests(Method::Hsi, 1);
-    for Test { inputs, outputs, .. } in &mut cut_short {
+    for Test { inputs, outputs } in &mut cut_short {
         inputs.pop();
         outputs.pop();
     }
@@ -173,7 +173,7 @@ fn many_inseparable_states_void_the_claim_with_good_reason() {
     let model = machine(4, &[(0, 0, 0, 1), (1, 1, 0, 2), (2, 2, 0, 3), (3, 3, 0, 0)]);
     for method in COMPLETE_METHODS {
         let suite = suite(&model, method, 0);
-        assert!(matches!(suite.guarantee(), Guarantee::Incomplete { .. }));
+        assert_eq!(suite.guarantee(), Guarantee::Incomplete);
         assert!(impostor(&model, &suite.tests().collect::<Vec<_>>(), 4).is_some());
     }
 }

@@ -26,7 +26,6 @@ fn minimising_counts_what_it_drops() {
     let minimised = Mealy::new(1, 3, &list).unwrap().minimise();
     assert_eq!(minimised.machine, machine(1, &[(0, 0, 0, 1), (1, 0, 1, 0)]));
     assert_eq!((minimised.unreachable, minimised.merged), (1, 2));
-    assert_eq!(minimised.originals, [3, 4]);
 }
 
 #[test]

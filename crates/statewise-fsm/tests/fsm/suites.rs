@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use statewise_fsm::{Guarantee, Mealy, Method, Options, Refusal, Size, Suite, estimate};
+use statewise_fsm::{Guarantee, Mealy, Method, Options, Refusal, Size, Suite};
 
 use crate::support::*;
 
@@ -10,6 +10,14 @@ fn assorted_machines() -> Vec<Mealy> {
     let mut rng = Rng(8);
     let random = (0..24).map(|round| random_machine(&mut rng, 1 + round / 3, 3, round % 2 == 0));
     random.chain([machine(0, &[]), machine(2, &[]), machine(1, &[(0, 0, 0, 1)])]).collect()
+}
+
+/// The size on which a suite is refused before any of it is built.
+fn estimate(model: &Mealy, options: &Options) -> Size {
+    match Suite::new(model, &Options { max_symbols: 0, ..*options }) {
+        Err(Refusal::TooLarge { estimate, .. }) => estimate,
+        empty => empty.unwrap().size(),
+    }
 }
 
 #[test]
@@ -22,8 +30,6 @@ fn tests_are_defined_ordered_counted_and_repeatable() {
             for pair in tests.windows(2) {
                 let (before, after) = (&pair[0].inputs, &pair[1].inputs);
                 assert!(before < after && !after.starts_with(before));
-                let shared = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-                assert_eq!(pair[1].shared, shared);
             }
             let symbols = tests.iter().map(|test| test.inputs.len() as u64).sum();
             assert_eq!(built.size(), Size { tests: tests.len() as u64, symbols });
@@ -100,10 +106,14 @@ fn the_guarantee_counts_the_states_of_the_minimised_machine() {
 }
 
 #[test]
-fn inseparable_states_keep_the_numbers_that_they_were_given() {
-    let chain = edges(&[(5, 0, 0, 3), (3, 0, 0, 2), (2, 0, 0, 1)]);
-    let guarantee = suite(&Mealy::new(1, 5, &chain).unwrap(), Method::Smallest, 0).guarantee();
-    assert_eq!(guarantee, Guarantee::Incomplete { inseparable: (5, 3) });
+fn only_a_tour_takes_the_machine_as_it_is_and_no_method_counts_what_is_unreachable() {
+    let model = machine(1, &[(0, 0, 0, 1), (1, 0, 0, 0), (2, 0, 0, 3)]);
+    for method in Method::ALL {
+        let built = suite(&model, method, 0);
+        let dropped = built.minimised().map(|it| (it.merged, it.unreachable));
+        assert_eq!(dropped, (method != Method::Tour).then_some((1, 2)));
+        assert!(!built.is_partial() && suite(&blind_stack(2), method, 0).is_partial());
+    }
 }
 
 #[test]
@@ -114,7 +124,7 @@ fn longer_tests_that_do_not_fit_give_way_to_an_incomplete_suite() {
     let max_symbols = complete.size().symbols - 1;
     let options = Options { method: Method::Hsi, max_symbols, ..Options::default() };
     let guarantee = Suite::new(&model, &options).unwrap().guarantee();
-    assert_eq!(guarantee, Guarantee::Incomplete { inseparable: (0, 6) });
+    assert_eq!(guarantee, Guarantee::Incomplete);
 }
 
 #[test]

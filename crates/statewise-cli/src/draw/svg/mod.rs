@@ -27,15 +27,12 @@ pub fn svg(chart: &Chart) -> Result<String, String> {
 
 /// The same with the sign of each mark, and with its class for a style sheet.
 pub fn marked_svg(chart: &Chart, marks: &Marks) -> Result<String, String> {
-    if let Some(reason) = is_too_large(chart) {
-        return Err(reason);
-    }
+    check_size(chart)?;
     let figure = Figure::of(chart, marks);
     Ok(paint::paint(&figure, &layout::layout(&figure), marks))
 }
 
-/// Why `chart` cannot be drawn as SVG, if it cannot.
-fn is_too_large(chart: &Chart) -> Option<String> {
+fn check_size(chart: &Chart) -> Result<(), String> {
     let routes: HashSet<_> = chart
         .transitions
         .iter()
@@ -44,12 +41,13 @@ fn is_too_large(chart: &Chart) -> Option<String> {
         .collect();
     let arrows: usize = routes.iter().map(|(_, targets)| targets.len()).sum();
     let states = chart.states.len() - 1;
-    (states + arrows > MOST_STATES_AND_ARROWS).then(|| {
-        format!(
-            "the chart has {} states and {} arrows, and an SVG picture holds at most {} of both together",
-            grouped(states as u64),
-            grouped(arrows as u64),
-            grouped(MOST_STATES_AND_ARROWS as u64),
-        )
-    })
+    if states + arrows <= MOST_STATES_AND_ARROWS {
+        return Ok(());
+    }
+    Err(format!(
+        "the chart has {} states and {} arrows, and an SVG picture holds at most {} of both together",
+        grouped(states as u64),
+        grouped(arrows as u64),
+        grouped(MOST_STATES_AND_ARROWS as u64),
+    ))
 }

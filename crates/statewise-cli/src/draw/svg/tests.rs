@@ -1,7 +1,7 @@
 use super::figure::{Figure, Shape};
 use super::geometry::{Point, Rect};
 use super::layout::{Layout, layout};
-use super::{MOST_STATES_AND_ARROWS, is_too_large, svg};
+use super::{MOST_STATES_AND_ARROWS, check_size, svg};
 use crate::draw::Marks;
 use crate::draw::tests::charts::{AWKWARD, connect, mealy, player, random, saying, written};
 use statewise_model::{Chart, ROOT, StateKind};
@@ -211,13 +211,13 @@ fn a_chart_always_gives_the_same_picture() {
 #[test]
 fn five_hundred_states_are_laid_out() {
     let chart = random(0, 500, true);
-    assert_eq!(is_too_large(&chart), None);
+    assert_eq!(check_size(&chart), Ok(()));
     let figure = Figure::of(&chart, &Marks::default());
     assert_eq!(check_nodes(&figure, &layout(&figure)), Ok(()));
 }
 
 #[test]
-fn a_chart_that_is_too_large_is_refused() {
+fn a_chart_that_check_size_is_refused() {
     let mut chart = Chart::default();
     for state in 0..MOST_STATES_AND_ARROWS - 1 {
         chart.add_state(written(state.to_string()), ROOT, StateKind::Plain);
@@ -225,7 +225,7 @@ fn a_chart_that_is_too_large_is_refused() {
     for target in [1, 2, 2] {
         connect(&mut chart, 1, "go", &[target]);
     }
-    assert_eq!(is_too_large(&chart), None, "loops and shared arrows take no room");
+    assert_eq!(check_size(&chart), Ok(()), "loops and shared arrows take no room");
     connect(&mut chart, 2, "back", &[1]);
     assert!(svg(&chart).is_err_and(|why| why.contains("2,499 states and 2 arrows")));
 }

@@ -30,7 +30,7 @@ pub(super) struct Agenda<'a> {
 }
 
 impl<'a> Agenda<'a> {
-    pub fn new(
+    pub(super) fn new(
         problem: &'a Problem<'a>,
         catalogue: &Catalogue,
         usage: &[f32],
@@ -83,7 +83,7 @@ impl<'a> Agenda<'a> {
         }
     }
 
-    pub fn next(&mut self, evidence: &mut Evidence) -> Option<Edge> {
+    pub(super) fn next(&mut self, evidence: &mut Evidence) -> Option<Edge> {
         let mut changed = std::mem::take(&mut evidence.changed);
         if self.until_appraisal == 0 {
             self.appraise(evidence);

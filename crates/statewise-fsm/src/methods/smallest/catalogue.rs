@@ -53,14 +53,14 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(harmonised: &[Vec<Word>]) -> Self {
+    pub(super) fn new(harmonised: &[Vec<Word>]) -> Self {
         let only = |words: &Vec<Word>| vec![Identifier { words: words.clone(), duties: None }];
         Self { choices: harmonised.iter().map(only).collect() }
     }
 
     /// Searches for more identifiers, until `work` has been spent. `usage` says how likely a test
     /// that ends in each state is to be extended.
-    pub fn enrich(&mut self, problem: &Problem, usage: &[f32], rng: &mut Rng, work: u64) {
+    pub(super) fn enrich(&mut self, problem: &Problem, usage: &[f32], rng: &mut Rng, work: u64) {
         let Problem { machine, horizon, .. } = problem;
         let states = machine.states();
         if states > MOST_STATES_WITH_CHOICE {

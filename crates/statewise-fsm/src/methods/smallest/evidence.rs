@@ -97,7 +97,7 @@ pub(super) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// Starts with tests that run the witnesses.
-    pub fn new(problem: &'a Problem<'a>, thrift: f32) -> Self {
+    pub(super) fn new(problem: &'a Problem<'a>, thrift: f32) -> Self {
         let Problem { machine, access, .. } = problem;
         let states = machine.states();
         let mut evidence = Self {
@@ -128,48 +128,48 @@ impl<'a> Evidence<'a> {
         evidence
     }
 
-    pub fn into_tests(self) -> Vec<Vec<u32>> {
+    pub(super) fn into_tests(self) -> Vec<Vec<u32>> {
         self.tests.into_iter().map(|test| test.inputs).collect()
     }
 
     /// For each state, about the share of the tests that came to an end in it and were extended.
-    pub fn usage(&self) -> Vec<f32> {
+    pub(super) fn usage(&self) -> Vec<f32> {
         let share =
             |(&extended, &left): (&u32, &u32)| (extended + 1) as f32 / (extended + left + 1) as f32;
         self.extended_in.iter().zip(&self.ends_in).map(share).collect()
     }
 
-    pub fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         self.work.get()
     }
 
-    pub fn spend(&self, work: usize) {
+    pub(super) fn spend(&self, work: usize) {
         self.work.set(self.work.get() + work as u64);
     }
 
-    pub fn is_basis(&self, node: NodeId) -> bool {
+    pub(super) fn is_basis(&self, node: NodeId) -> bool {
         node < self.machine.states()
     }
 
-    pub fn state(&self, node: NodeId) -> usize {
+    pub(super) fn state(&self, node: NodeId) -> usize {
         self.nodes[node].state as usize
     }
 
     /// How many tests end at a node of the basis, or at or beneath a hanging one.
-    pub fn ends(&self, node: NodeId) -> usize {
+    pub(super) fn ends(&self, node: NodeId) -> usize {
         self.nodes[node].ends as usize
     }
 
     /// Whether the node is known to be apart from the basis nodes of all its state's rivals.
-    pub fn is_identified(&self, node: NodeId) -> bool {
+    pub(super) fn is_identified(&self, node: NodeId) -> bool {
         self.nodes[node].identified
     }
 
-    pub fn mark_identified(&mut self, node: NodeId) {
+    pub(super) fn mark_identified(&mut self, node: NodeId) {
         self.nodes[node].identified = true;
     }
 
-    pub fn child(&self, node: NodeId, input: usize) -> Option<NodeId> {
+    pub(super) fn child(&self, node: NodeId, input: usize) -> Option<NodeId> {
         self.spend(1);
         if self.is_basis(node) {
             return some(self.rows[node * self.machine.inputs() + input]);
@@ -183,7 +183,11 @@ impl<'a> Evidence<'a> {
     }
 
     /// The last node on the way of `word` from `node`, and the rest of the word.
-    pub fn follow<'w>(&self, mut node: NodeId, mut word: &'w [usize]) -> (NodeId, &'w [usize]) {
+    pub(super) fn follow<'w>(
+        &self,
+        mut node: NodeId,
+        mut word: &'w [usize],
+    ) -> (NodeId, &'w [usize]) {
         while let Some(child) = word.first().and_then(|&input| self.child(node, input)) {
             (node, word) = (child, &word[1..]);
         }
@@ -192,7 +196,7 @@ impl<'a> Evidence<'a> {
 
     /// Whether the tests show that two nodes are different states of the implementation. It may
     /// miss a difference, but never invents one. At least one of the nodes must be hanging.
-    pub fn apart(&self, a: NodeId, b: NodeId) -> bool {
+    pub(super) fn apart(&self, a: NodeId, b: NodeId) -> bool {
         const DEEPEST: usize = 200;
         if self.is_basis(a) { self.differ(b, a, DEEPEST) } else { self.differ(a, b, DEEPEST) }
     }
@@ -211,7 +215,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// What is missing of `word` after `node`, if anything.
-    pub fn gap(&self, node: NodeId, word: &[usize]) -> Option<Gap> {
+    pub(super) fn gap(&self, node: NodeId, word: &[usize]) -> Option<Gap> {
         let (mut from, rest) = self.follow(node, word);
         let end = self.machine.walk(self.state(from), rest).last()?.target;
         self.spend(rest.len());
@@ -223,7 +227,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Makes some test run `word` after a sequence that converges with `node`.
-    pub fn add(&mut self, node: NodeId, word: &[usize]) {
+    pub(super) fn add(&mut self, node: NodeId, word: &[usize]) {
         let Some(Gap { from, .. }) = self.gap(node, word) else { return };
         let test = self.take_end(from).or_else(|| self.fetch_end(from));
         let test = test.unwrap_or_else(|| self.start_test(from));
@@ -244,7 +248,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Records that `edge` is proved: the tree that hangs from it is folded into its target.
-    pub fn fold(&mut self, edge: Edge) {
+    pub(super) fn fold(&mut self, edge: Edge) {
         let hanging = self.child(edge.source, edge.input).expect("a proved edge has been taken");
         self.close(edge);
         self.unsupplied = [None; 2];

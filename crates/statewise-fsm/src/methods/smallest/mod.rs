@@ -47,7 +47,6 @@ pub(crate) fn build(problem: &Problem) -> Result<Tree, Refusal> {
         tree.extend(Tree::ROOT, &test.iter().map(|&input| input as usize).collect::<Word>());
     }
     // Where no test can be extended, the order of the proof can make it dearer than plain HSI.
-
     if problem.cost(problem.estimate(&identifiers, true)) < problem.cost(tree.size())
         && let Ok(plain) = traversal::build(problem, &identifiers, &identifiers)
     {

@@ -39,7 +39,7 @@ struct Spot<'p> {
 }
 
 impl<'a> Proof<'a> {
-    pub fn new(
+    pub(super) fn new(
         problem: &'a Problem<'a>,
         catalogue: &'a Catalogue,
         usage: &[f32],
@@ -58,7 +58,7 @@ impl<'a> Proof<'a> {
         }
     }
 
-    pub fn complete(mut self) -> Result<Evidence<'a>, Refusal> {
+    pub(super) fn complete(mut self) -> Result<Evidence<'a>, Refusal> {
         for &state in self.problem.access.order.iter().rev() {
             self.identify(Spot { from: state, path: &[], state }, &[]);
         }

@@ -6,14 +6,14 @@
 pub(super) struct Rng(u64);
 
 impl Rng {
-    pub fn below(&mut self, bound: usize) -> usize {
+    pub(super) fn below(&mut self, bound: usize) -> usize {
         self.0 =
             self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (((self.0 >> 32) * bound as u64) >> 32) as usize
     }
 
     /// A number from 0 up to 1.
-    pub fn unit(&mut self) -> f32 {
+    pub(super) fn unit(&mut self) -> f32 {
         self.below(1 << 16) as f32 / 65_536.0
     }
 }
@@ -59,7 +59,7 @@ impl Default for Tuning {
 
 impl Tuning {
     /// Draws a few of the weights afresh.
-    pub fn varied(mut self, rng: &mut Rng) -> Self {
+    pub(super) fn varied(mut self, rng: &mut Rng) -> Self {
         let weights = [
             &mut self.release,
             &mut self.supply,

@@ -139,8 +139,8 @@ fn complete(model: &Model, machine: Machine, options: &Options) -> Result<Plan, 
         options.max_symbols = options.max_symbols.min(MOST_LISTED_SYMBOLS);
     }
     let suite = Suite::new(&mealy, &options).map_err(|refusal| refusal.to_string())?;
-    let (minimised, mut notes) = (mealy.minimise(), Vec::new());
-    if minimised.merged + minimised.unreachable > 0 {
+    let mut notes = Vec::new();
+    if let Some(minimised) = suite.minimised().filter(|it| it.merged + it.unreachable > 0) {
         notes.push(format!(
             "the machine was minimised to {}: {} behaved like others, and {} could not be reached",
             counted(minimised.machine.states() as u64, "state"),
@@ -154,10 +154,10 @@ fn complete(model: &Model, machine: Machine, options: &Options) -> Result<Plan, 
                 .into(),
         );
     }
-    if minimised.machine.is_partial() {
+    if suite.is_partial() {
         notes.push("the machine is partial: an input is never sent where it is undefined, and nothing is proved of it there".into());
     }
-    if let Guarantee::Incomplete { .. } = suite.guarantee() {
+    if suite.guarantee() == Guarantee::Incomplete {
         notes.push("to get a complete suite, add an operation that is allowed everywhere and shows the state".into());
     }
     let claim = suite.guarantee().to_string();
