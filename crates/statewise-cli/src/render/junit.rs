@@ -55,7 +55,9 @@ pub fn document(report: &Report) -> Result<String, String> {
     }
     let mut document = quick_junit::Report::new("statewise");
     document.set_time(Duration::ZERO).add_test_suite(suite);
-    document.to_string().map_err(|error| format!("cannot write JUnit XML: {error}"))
+    let xml = document.to_string().map_err(|error| format!("cannot write JUnit XML: {error}"))?;
+    // The schema `junit-10.xsd` allows this attribute on a suite, and not on the root.
+    Ok(xml.replacen(r#" skipped="0""#, "", 1))
 }
 
 fn of_run(run: &Run, verdict: Verdict) -> Vec<Case> {

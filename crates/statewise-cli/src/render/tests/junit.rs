@@ -13,6 +13,7 @@ fn cases(result: &Value) -> Vec<String> {
         let stated = document.root_element().attribute(total).unwrap();
         assert_eq!(stated, all(element).count().to_string());
     }
+    assert!(!document.root_element().has_attribute("skipped"), "the schema forbids it");
     let case = |case: roxmltree::Node| {
         let status = case.first_element_child().unwrap().tag_name().name();
         format!("{}: {}", case.attribute("name").unwrap(), status.replace("system-out", "passed"))
