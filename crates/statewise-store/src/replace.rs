@@ -34,7 +34,7 @@ pub fn replace_with(
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
-/// Makes sure that [`replace`] could begin, and returns the file that it would replace, if any.
+/// Makes sure that [`replace()`] could begin, and returns the file that it would replace, if any.
 pub fn check_replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     let Some(place) = destination(path)? else { return Ok(None) };
     fs::remove_file(draft_beside(&place)?.0)?;
