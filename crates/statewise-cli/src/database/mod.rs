@@ -1,5 +1,6 @@
 //! Databases as state: read by content, compared, and queried without being changed.
 
+mod answer;
 mod changes;
 mod columns;
 mod content;
@@ -7,6 +8,7 @@ mod postgres;
 mod sqlite;
 mod table;
 
+pub use answer::QueryError;
 pub use columns::Columns;
 pub use content::{Content, MEASURES};
 pub use postgres::{Postgres, Template};
@@ -18,16 +20,12 @@ use std::time::Duration;
 const MOST_ROWS: usize = if cfg!(test) { 20_000 } else { 1_000_000 };
 const TIME_LIMIT: Duration = Duration::from_secs(if cfg!(test) { 2 } else { 10 });
 
-const ONLY_READING: &str = "it must be a single query that only reads";
-
-#[derive(Debug, PartialEq)]
-pub enum QueryError {
-    /// The model's mistake: syntax, or a statement that would write, or several statements.
-    Refused(String),
-    /// A table or column does not exist. It may not exist yet, as at reset.
-    Missing(String),
-    /// The database cannot be read.
-    Unreadable(String),
+#[derive(Debug)]
+pub enum ReadError {
+    /// The program's fault: its file is damaged, or no database.
+    Corrupt(String),
+    /// No fault of the program's, such as a limit of ours.
+    Failed(String),
 }
 
 fn within_row_limit(rows: usize) -> Result<(), String> {
@@ -44,12 +42,4 @@ fn too_slow() -> String {
 /// A name as SQL writes it.
 fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
-}
-
-/// A row is an object, so a second column of one name would hide the first.
-fn distinct<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<(), QueryError> {
-    let mut seen = std::collections::HashSet::new();
-    names.find(|name| !seen.insert(*name)).map_or(Ok(()), |name| {
-        Err(QueryError::Refused(format!("two columns are named `{name}`; rename one with AS")))
-    })
 }

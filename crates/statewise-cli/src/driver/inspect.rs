@@ -37,7 +37,7 @@ pub fn image<'a>(tree: &'a Tree, path: &Path) -> Image<'a> {
 }
 
 impl Current {
-    fn get(&self) -> Rc<Tree> {
+    fn tree(&self) -> Rc<Tree> {
         self.state.borrow().tree.clone()
     }
 
@@ -64,7 +64,7 @@ impl Files for Current {
         let name = self
             .relative(path.strip_prefix("~/").unwrap_or(path).as_ref())
             .ok_or_else(|| format!("{path} is outside the program's folder"))?;
-        match self.resolve(&self.get(), name) {
+        match self.resolve(&self.tree(), name) {
             Some(Content::File(blob)) => {
                 Ok(Some(String::from_utf8_lossy(&blob.bytes).into_owned()))
             }
@@ -78,7 +78,7 @@ impl Files for Current {
             .literal_separator(true)
             .build()
             .map_err(|error| error.to_string())?;
-        let (matcher, tree) = (glob.compile_matcher(), self.get());
+        let (matcher, tree) = (glob.compile_matcher(), self.tree());
         let files = tree.entries.iter().filter(|entry| {
             !matches!(entry.content, Content::Folder) && matcher.is_match(&entry.path)
         });
@@ -106,7 +106,7 @@ impl Files for Current {
             Err(QueryError::Missing(cause)) => {
                 Err(format!("{cause}; if it is made later, make it in `setup` or `system.prepare`"))
             }
-            Err(QueryError::Refused(cause) | QueryError::Unreadable(cause)) => Err(cause),
+            Err(QueryError::Failed(cause)) => Err(cause),
         }
     }
 }

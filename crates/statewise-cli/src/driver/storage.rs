@@ -7,8 +7,8 @@ use super::known::Known;
 use super::memory::Charge;
 use super::program::{Database, Program};
 use super::state::State;
-use super::tree::{Content, Filter};
-use crate::database::{Postgres, Sqlite, Template};
+use super::tree::{Content, Filter, Tree};
+use crate::database::{self, Postgres, ReadError, Sqlite, Template};
 use statewise_engine::Stop;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -133,19 +133,14 @@ impl Storage {
     pub fn scan(&mut self) -> Result<(), Stop> {
         for _ in 0..READINGS {
             let tree = self.folder.scan().map_err(disk)?;
-            let content = match &mut *self.current.reader.borrow_mut() {
-                Reader::None => self.state().content.clone(),
-                Reader::Sqlite(_, path)
-                    if tree
-                        .get(path)
-                        .is_some_and(|entry| !matches!(entry.content, Content::File(_))) =>
-                {
-                    Err(format!("{} is no ordinary file, or may not be read", path.display()))
+            let content = match self.read_database(&tree) {
+                Ok(content) => Ok(content),
+                Err(ReadError::Corrupt(cause)) => Err(cause),
+                Err(ReadError::Failed(cause)) => {
+                    return Err(Stop::Broken(format!(
+                        "cannot read the program's database: {cause}"
+                    )));
                 }
-                Reader::Sqlite(sqlite, path) => sqlite.read(image(&tree, path)),
-                Reader::Postgres(postgres) => Ok(postgres.read().map_err(|cause| {
-                    Stop::Broken(format!("cannot read the program's database: {cause}"))
-                })?),
             };
             self.enter(Rc::new(State::new(tree, content, &self.folder.scanner.meter)));
             if self.state().content.is_ok() {
@@ -153,6 +148,20 @@ impl Storage {
             }
         }
         Ok(())
+    }
+
+    fn read_database(&self, tree: &Tree) -> Result<Rc<database::Content>, ReadError> {
+        match &mut *self.current.reader.borrow_mut() {
+            Reader::None => self.state().content.clone().map_err(ReadError::Corrupt),
+            Reader::Sqlite(sqlite, path) => match tree.get(path).map(|entry| &entry.content) {
+                None | Some(Content::File(_)) => sqlite.read(image(tree, path)),
+                Some(_) => Err(ReadError::Corrupt(format!(
+                    "{} is no ordinary file, or may not be read",
+                    path.display()
+                ))),
+            },
+            Reader::Postgres(postgres) => postgres.read().map_err(ReadError::Failed),
+        }
     }
 
     fn on_server<T>(
@@ -182,12 +191,11 @@ impl Storage {
         if !self.state().tree.restorable {
             return Ok(None);
         }
-        let template = self.on_server(Postgres::save)?;
-        Ok(Some(Kept(
-            self.state(),
-            template
-                .map(|template| (template, self.folder.scanner.meter.charge(COST_OF_A_TEMPLATE))),
-        )))
+        let cost = || self.folder.scanner.meter.charge(COST_OF_A_TEMPLATE);
+        Ok(match self.on_server(Postgres::save)? {
+            None => Some(Kept(self.state(), None)),
+            Some(saved) => saved.map(|template| Kept(self.state(), Some((template, cost())))),
+        })
     }
 
     pub fn restore(&mut self, Kept(state, template): &Kept) -> Result<(), Stop> {

@@ -190,3 +190,55 @@ fn a_database_that_is_never_used_is_no_pass() {
     let model = "system: { command: ./program, sqlite: data.db }\nops: { go: }";
     Project::new("echo >>other.db", model).test(5).exits(3).says("never had a table");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn an_ignored_column_that_no_table_has_is_pointed_out() {
+    let model = ITEMS.replace("  sqlite:", "  ignore: { columns: [seen, items.nmae] }\n  sqlite:");
+    let run = Project::new("", &model).with_fixture("store.py").test(2).exits(0);
+    assert!(
+        run.stderr.contains("`items.nmae`") && !run.stderr.contains("`seen`"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_database_past_our_limits_is_no_failure() {
+    let fill = "create table t as with recursive n(i) as (select 1 union all select i + 1 from n) select null from n limit 1000001";
+    let program =
+        format!(r#"python3 -c "import sqlite3; sqlite3.connect('data.db').execute('{fill}')""#);
+    let model = "system: { command: ./program, sqlite: data.db }\nops: { go: }";
+    Project::new(&program, model).test(1).exits(2).says("cannot read the program's database");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn settings_of_the_database_outlast_a_reset() {
+    let model = r#"
+system:
+  command: psql -XqAt ${database} -c
+  prepare: ["./program ${database}"]
+  postgres: URL
+ops: { zone: { run: [show timezone], output: "'Asia/Tokyo'" } }
+"#;
+    let program = r#"psql -Xq "$1" -c "create table t ()" -c "alter database ${1##*/} set timezone = 'Asia/Tokyo'""#;
+    let project = Project::new(program, &model.replace("URL", &role("settler", "createdb")));
+    tidy(&project, "settler", project.test(40)).exits(0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn ctrl_c_cancels_a_query() {
+    let model = r#"
+system: { process: ./program, postgres: URL }
+vars: { pause: 0 }
+ops: { go: { do: pause = 60 } }
+observe: { slow: "sql(`select pg_sleep(${pause})`)" }
+"#;
+    let program = r#"read -r line; echo; sleep 1; kill -INT $PPID; sleep 7; : >"$HERE/late""#;
+    let project = Project::new(program, &model.replace("URL", &role("sleepy", "createdb")));
+    tidy(&project, "sleepy", project.test(5)).exits(130);
+    assert!(!project.path("late").exists());
+}

@@ -30,7 +30,7 @@ const CATALOGS: [(&str, &str); 15] = [
     ("pg_type", "oid"),
 ];
 
-/// A row for each column. Partitions are read through their parent, and heirs on their own.
+/// A row for each stored column. Partitions are read through their parent, and heirs on their own.
 const COLUMNS: &str = "
     SELECT c.oid::regclass::text COLLATE \"C\",
         format('%s%s.%I', CASE relkind WHEN 'r' THEN 'ONLY ' END, relnamespace::regnamespace, relname),
@@ -39,6 +39,7 @@ const COLUMNS: &str = "
                 WHERE conrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey))
     FROM pg_class c
     LEFT JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+        AND attgenerated <> 'v'
     WHERE c.oid >= 16384 AND relkind IN ('r', 'p', 'm')
         AND relispopulated AND NOT relispartition AND relpersistence <> 't'
     ORDER BY 1, attnum";

@@ -1,16 +1,17 @@
 //! A connection that is made when it is needed, and made again if it was lost.
 
+use super::NO_TLS;
 use crate::database::too_slow;
-use postgres::config::SslMode;
+use crate::terminal::interrupted;
 use postgres::error::{Severity, SqlState};
 use postgres::{Client, Config, NoTls};
 use std::error::Error;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
-use std::{fmt, thread};
+use std::{fmt, io, thread};
 
 const CONNECT_TIME_LIMIT: Duration = Duration::from_secs(4);
-const NO_TLS: &str = "statewise connects without TLS";
+const INTERRUPTION_POLL: Duration = Duration::from_millis(100);
 
 pub enum Failure {
     Server(postgres::Error),
@@ -24,15 +25,30 @@ pub struct Link {
     client: Option<Client>,
     /// Counts connections, so that what belongs to an earlier one can be told.
     generation: u64,
+    /// Whether Ctrl-C cancels a statement. Those that clean up must still run after it.
+    is_interruptible: bool,
+    /// Dropping it ends the thread that waits for Ctrl-C.
+    watcher: Option<Sender<()>>,
 }
 
 impl Link {
     pub fn new(config: Config, settings: String) -> Link {
-        Link { config, settings, client: None, generation: 0 }
+        Link {
+            config,
+            settings,
+            client: None,
+            generation: 0,
+            is_interruptible: false,
+            watcher: None,
+        }
+    }
+
+    pub fn interruptible(self) -> Link {
+        Link { is_interruptible: true, ..self }
     }
 
     pub fn close(&mut self) {
-        self.client = None;
+        (self.client, self.watcher) = (None, None);
     }
 
     /// `work` gets the client and its generation. It runs again if an old connection proves dead.
@@ -49,6 +65,7 @@ impl Link {
         let mut client = connect(&self.config).map_err(Failure::Other)?;
         client.batch_execute(&self.settings)?;
         self.generation += 1;
+        self.watcher = self.is_interruptible.then(|| cancel_on_interruption(&client));
         work(self.client.insert(client), self.generation)
     }
 
@@ -61,29 +78,46 @@ pub fn ends_connection(error: &postgres::Error) -> bool {
     error.as_db_error().is_none_or(|error| error.parsed_severity() != Some(Severity::Error))
 }
 
+/// It goes on until what it returns is dropped, since a request that comes between statements is lost.
+fn cancel_on_interruption(client: &Client) -> Sender<()> {
+    let (token, (watcher, end)) = (client.cancel_token(), mpsc::channel());
+    thread::spawn(move || {
+        while end.recv_timeout(INTERRUPTION_POLL) == Err(RecvTimeoutError::Timeout) {
+            if interrupted() {
+                let _ = token.cancel_query(NoTls);
+            }
+        }
+    });
+    watcher
+}
+
 fn connect(config: &Config) -> Result<Client, String> {
-    if config.get_ssl_mode() == SslMode::Require {
-        return Err(format!("the URL has sslmode=require, and {NO_TLS}"));
-    }
     // The client's own time-out does not cover a server that accepts and then says nothing.
-    let ((sender, receiver), config) = (mpsc::channel(), config.clone());
-    thread::spawn(move || drop(sender.send(config.connect(NoTls))));
+    let ((sender, receiver), own) = (mpsc::channel(), config.clone());
+    thread::spawn(move || drop(sender.send(own.connect(NoTls))));
     let seconds = CONNECT_TIME_LIMIT.as_secs();
     let outcome = (receiver.recv_timeout(CONNECT_TIME_LIMIT))
         .map_err(|_| format!("cannot reach PostgreSQL: no answer within {seconds} s"))?;
-    outcome.map_err(|error| refusal(&Failure::Server(error)))
+    outcome.map_err(|error| refusal(error, config))
 }
 
-fn refusal(failure: &Failure) -> String {
-    let cause = failure.to_string();
-    if cause.contains("password missing") {
-        "PostgreSQL wants a password: put it in the URL or in PGPASSWORD".into()
-    } else if failure.code().is_none() {
-        format!("cannot reach PostgreSQL: {cause}")
-    } else if ["no encryption", "SSL", "TLS"].iter().any(|word| cause.contains(word)) {
-        format!("PostgreSQL refused the connection: {cause} (it may demand TLS, and {NO_TLS})")
-    } else {
-        format!("PostgreSQL refused the connection: {cause}")
+fn refusal(error: postgres::Error, config: &Config) -> String {
+    let is_unreachable = error.source().is_none_or(|cause| cause.is::<io::Error>());
+    let failure = Failure::Server(error);
+    match failure.code() {
+        // This is how `pg_hba.conf` refuses, among others.
+        Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION) => {
+            format!("PostgreSQL refused the connection: {failure} (if it demands TLS: {NO_TLS})")
+        }
+        Some(_) => format!("PostgreSQL refused the connection: {failure}"),
+        None if is_unreachable || config.get_password().is_some() => {
+            format!("cannot reach PostgreSQL: {failure}")
+        }
+        None => {
+            format!(
+                "cannot log in to PostgreSQL: {failure}; a password goes in the URL or in PGPASSWORD"
+            )
+        }
     }
 }
 

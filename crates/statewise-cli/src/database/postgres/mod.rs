@@ -12,12 +12,15 @@ mod url;
 
 use super::{Columns, Content, QueryError, TIME_LIMIT};
 use link::Link;
+use postgres::error::SqlState;
 use read::Reader;
 use server::{Database, Pending, Server};
 use statewise_engine::Value;
 use std::cell::Cell;
 use std::rc::Rc;
 use url::Url;
+
+const NO_TLS: &str = "statewise connects without TLS";
 
 /// Dropping it drops its database on the server.
 pub struct Postgres {
@@ -62,7 +65,7 @@ fn reading_settings() -> String {
 impl Postgres {
     /// Connects, and creates a private, empty database.
     pub fn new(url: &str, ignored: Columns) -> Result<Postgres, String> {
-        let url = Url::parse(url, std::env::var("PGPASSWORD").ok())?;
+        let url = Url::parse(url, |name| std::env::var(name).ok())?;
         let server = Server::connect(&url.config)?;
         let live = server.copy(None).wait()?;
         let mut config = url.config.clone();
@@ -70,7 +73,7 @@ impl Postgres {
         Ok(Postgres {
             url: url.with_database(&live.name),
             passwords: url.passwords,
-            link: Link::new(config, reading_settings()),
+            link: Link::new(config, reading_settings()).interruptible(),
             reader: Reader::new(ignored),
             live,
             empty: Template::new(None),
@@ -91,9 +94,7 @@ impl Postgres {
     /// While an open transaction has a table locked, the content is as it last was.
     pub fn read(&mut self) -> Result<Rc<Content>, String> {
         match self.link.with(|client, generation| self.reader.read(client, generation)) {
-            Err(failure)
-                if failure.code() == Some(&postgres::error::SqlState::LOCK_NOT_AVAILABLE) =>
-            {
+            Err(failure) if failure.code() == Some(&SqlState::LOCK_NOT_AVAILABLE) => {
                 Ok(self.reader.content.clone())
             }
             content => Ok(content?),
@@ -110,10 +111,14 @@ impl Postgres {
         self.restore(&self.empty.clone())
     }
 
-    pub fn save(&mut self) -> Result<Rc<Template>, String> {
+    /// None if a copy would not be the same.
+    pub fn save(&mut self) -> Result<Option<Rc<Template>>, String> {
+        if !self.live.can_be_copied()? {
+            return Ok(None);
+        }
         self.link.close();
         self.live.evict()?;
-        Ok(Template::new(Some(self.server.copy(Some(&self.live)).wait()?)))
+        Ok(Some(Template::new(Some(self.server.copy(Some(&self.live)).wait()?))))
     }
 
     pub fn restore(&mut self, template: &Rc<Template>) -> Result<(), String> {

@@ -4,6 +4,7 @@ use super::link::{Failure, Link};
 use crate::database::TIME_LIMIT;
 use postgres::Config;
 use postgres::error::SqlState;
+use postgres::types::Type;
 use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
@@ -103,6 +104,14 @@ impl Pending {
 }
 
 impl Database {
+    /// A copy lacks what `ALTER DATABASE … SET` and `GRANT … ON DATABASE` have done.
+    pub fn can_be_copied(&self) -> Result<bool, Failure> {
+        let sql = "SELECT FROM pg_database WHERE datname = $1 AND datacl IS NULL
+            AND NOT EXISTS (SELECT FROM pg_db_role_setting WHERE setdatabase = pg_database.oid)";
+        let mut link = self.server.link.borrow_mut();
+        link.with(|client, _| Ok(client.execute_typed(sql, &[(&self.name, Type::TEXT)])? > 0))
+    }
+
     /// Ends its connections, since a database in use can be neither copied nor renamed.
     pub fn evict(&self) -> Result<(), Failure> {
         let sql = format!(
@@ -145,7 +154,9 @@ impl Drop for Database {
             // Force can be denied to a plain role while autovacuum is at work there.
             let forced = link.execute(&format!("{sql} WITH (FORCE)"));
             if let Err(failure) = forced.or_else(|_| link.execute(&sql)) {
-                eprintln!("warning: the database {name} may be left behind: {failure}");
+                crate::terminal::warn(&format!(
+                    "the database {name} may be left behind: {failure}"
+                ));
             }
         });
     }

@@ -33,7 +33,8 @@ fn changes(postgres: &mut Postgres, program: &mut Client, sql: &str) -> Vec<Stri
 
 fn refusal(url: &str) -> String {
     let error = Postgres::new(url, Columns::default()).err().unwrap();
-    assert!(Url::parse(url, None).unwrap().passwords.iter().all(|text| !error.contains(text)));
+    let passwords = Url::parse(url, |_| None).unwrap().passwords;
+    assert!(passwords.iter().all(|text| !error.contains(text)));
     error
 }
 
@@ -123,7 +124,7 @@ fn physical_order_oids_and_the_name_make_no_difference() {
 fn a_reset_brings_back_the_content_and_ends_connections() {
     let add = "INSERT INTO items (stock) VALUES (1)";
     let (mut postgres, _program) = start(&format!("{ITEMS} {add}"), &[]);
-    let (saved, template) = (postgres.read().unwrap(), postgres.save().unwrap());
+    let (saved, template) = (postgres.read().unwrap(), postgres.save().unwrap().unwrap());
     for _ in 0..3 {
         let mut program = connect(postgres.url());
         assert_eq!(changes(&mut postgres, &mut program, add).len(), 2);
@@ -151,7 +152,7 @@ fn a_plain_role_needs_createdb_and_leaves_nothing_even_after_lost_connections() 
         format!("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '{role}'");
     let mut postgres = Postgres::new(&url, Columns::default()).unwrap();
     assert_eq!(postgres.passwords()[..2], ["se%40cret", "se@cret"]);
-    let template = postgres.save().unwrap();
+    let template = postgres.save().unwrap().unwrap();
     for _ in 0..2 {
         postgres.restore(&template).unwrap();
         postgres.read().unwrap();
@@ -167,17 +168,18 @@ fn a_plain_role_needs_createdb_and_leaves_nothing_even_after_lost_connections() 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_refused_connection_names_its_cause() {
-    let url = Url::parse(&server_url(), None).unwrap();
+    let url = Url::parse(&server_url(), |_| None).unwrap();
     assert!(refusal(&url.with_database("absent")).contains("\"absent\" does not exist"));
     let wrong = server_url().replacen('@', "wrong@", 1);
     assert!(refusal(&wrong).contains("password authentication failed"));
+    let nameless = format!("postgres://postgres@{}", server_url().split_once('@').unwrap().1);
+    assert!(refusal(&nameless).contains("PGPASSWORD"));
 }
 
 #[test]
 fn a_server_that_is_silent_gone_or_wants_tls_is_explained() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("postgres://user:secret@{}/app", listener.local_addr().unwrap());
-    assert!(refusal(&format!("{url}?sslmode=require")).contains("without TLS"));
     std::thread::scope(|scope| {
         scope.spawn(|| {
             let (mut stream, _) = listener.accept().unwrap();
@@ -186,7 +188,7 @@ fn a_server_that_is_silent_gone_or_wants_tls_is_explained() {
             assert!(stream.read(&mut [0; 1000]).unwrap() > 0);
             stream.write_all(&[b"E", &length[..], fields].concat()).unwrap();
         });
-        assert!(refusal(&url).contains("may demand TLS"));
+        assert!(refusal(&url).contains("if it demands TLS"));
     });
     assert!(refusal(&url).contains("no answer"));
     drop(listener);
@@ -212,6 +214,48 @@ fn a_query_gives_what_json_holds() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_query_may_show_explain_or_end_in_comments() {
+    let (mut postgres, _program) = start("", &[]);
+    for (sql, expected) in [
+        ("SELECT 'é;' a, 1 n; -- one; two\n/* three */", r#"[{a: "é;", n: 1}]"#),
+        ("SHOW server_encoding; -- note", r#"[{server_encoding: "UTF8"}]"#),
+        ("EXPLAIN (COSTS OFF) SELECT 1", r#""Result"}]"#),
+        ("EXPLAIN (FORMAT JSON) SELECT 1", "[{Plan: {"),
+    ] {
+        let answer = postgres.query(sql).unwrap().to_string();
+        assert!(answer.contains(expected), "{answer}");
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_answer_that_would_lose_something_is_refused() {
+    let (mut postgres, _program) = start("", &[]);
+    for (sql, cause) in [
+        ("SELECT 9007199254740993 id", "`id` has an integer"),
+        (r#"SELECT '{"ids": [9007199254740993]}'::jsonb doc"#, "`doc` has an integer"),
+        ("SELECT 1 id, 2 id WHERE false", "named `id`"),
+    ] {
+        let answer = postgres.query(sql);
+        assert!(matches!(answer, Err(QueryError::Failed(why)) if why.contains(cause)), "{sql}");
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_generated_column_counts_only_if_it_is_stored() {
+    let (mut postgres, mut program) =
+        start("CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 1) STORED)", &[]);
+    let version = program.query_one("SELECT current_setting('server_version_num')::int", &[]);
+    if version.unwrap().get::<_, i32>(0) >= 180_000 {
+        program.batch_execute("ALTER TABLE t ADD c int GENERATED ALWAYS AS (1 / a)").unwrap();
+    }
+    let changes = changes(&mut postgres, &mut program, "INSERT INTO t VALUES (0)");
+    assert_eq!(changes, ["t: inserted {a: 0, b: 1}"]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_query_may_only_read() {
     let (mut postgres, mut program) = start(ITEMS, &[]);
     let before = postgres.read().unwrap();
@@ -225,6 +269,8 @@ fn a_query_may_only_read() {
         "INSERT INTO items DEFAULT VALUES RETURNING id",
         "WITH gone AS (DELETE FROM items RETURNING id) TABLE gone",
         "SELECT nextval('items_id_seq')",
+        "INSERT INTO items DEFAULT VALUES RETURNING name",
+        "EXPLAIN ANALYZE INSERT INTO items DEFAULT VALUES",
         "SELECT 1 INTO other",
         "SET statement_timeout = 0",
         "COMMIT; DROP TABLE items",
@@ -232,7 +278,7 @@ fn a_query_may_only_read() {
         "SELEC 1",
         "",
     ] {
-        assert!(matches!(postgres.query(sql), Err(QueryError::Refused(_))), "{sql}");
+        assert!(matches!(postgres.query(sql), Err(QueryError::Failed(_))), "{sql}");
     }
     assert_eq!(postgres.read().unwrap().hash, before.hash);
 }
@@ -241,14 +287,15 @@ fn a_query_may_only_read() {
 #[ignore = "needs PostgreSQL"]
 fn time_and_rows_have_limits() {
     let (mut postgres, mut program) = start(ITEMS, &[]);
-    assert_eq!(postgres.query("SELECT pg_sleep(60)"), Err(QueryError::Refused(too_slow())));
+    assert_eq!(postgres.query("SELECT pg_sleep(60)"), Err(QueryError::Failed(too_slow())));
     let before = postgres.read().unwrap().hash;
     program.batch_execute("BEGIN; LOCK items").unwrap();
     assert_eq!(postgres.read().unwrap().hash, before);
-    assert!(matches!(postgres.query("TABLE items"), Err(QueryError::Unreadable(_))));
+    let answer = postgres.query("TABLE items");
+    assert!(matches!(answer, Err(QueryError::Failed(why)) if why.contains("holds a lock")));
     let fill = format!("INSERT INTO items SELECT generate_series(0, {MOST_ROWS}); COMMIT");
     program.batch_execute(&fill).unwrap();
     assert!(postgres.read().err().unwrap().contains("limit"));
     let answer = postgres.query("TABLE items");
-    assert!(matches!(answer, Err(QueryError::Refused(why)) if why.contains("limit")));
+    assert!(matches!(answer, Err(QueryError::Failed(why)) if why.contains("limit")));
 }

@@ -5,10 +5,16 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB};
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
 use std::os::unix::fs::PermissionsExt;
 use tempfile::TempDir;
 
 pub const JOURNAL_MAGIC: [u8; 8] = [0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7];
+
+/// Where the file's header says which kind of journal it has.
+const MODE_BYTES: Range<usize> = 18..20;
+const ROLLBACK_MODE: [u8; 2] = [1, 1];
+const WAL_MODE: [u8; 2] = [2, 2];
 
 /// The database file and its `-wal` and `-journal` files, each with a hash of its bytes.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +29,10 @@ pub type Identity = [Option<u128>; 3];
 impl Image<'_> {
     pub(super) fn identity(&self) -> Identity {
         [self.main, self.wal, self.journal].map(|file| file.map(|(_, hash)| hash))
+    }
+
+    pub(super) fn is_in_wal_mode(&self) -> bool {
+        self.main.is_some_and(|(bytes, _)| bytes.get(MODE_BYTES) == Some(&WAL_MODE))
     }
 }
 
@@ -80,10 +90,12 @@ impl Opener {
 fn in_memory(file: &[u8]) -> Result<Connection, Failure> {
     let mut connection = Connection::open_in_memory()?;
     if !file.is_empty() {
-        let (header, rest) = file.split_at(file.len().min(20));
+        let (header, rest) = file.split_at(file.len().min(MODE_BYTES.end));
         let mut header = header.to_vec();
-        // Bytes 18 and 19 are 2 in WAL mode, which a database in memory cannot have.
-        header.iter_mut().skip(18).filter(|mode| **mode == 2).for_each(|mode| *mode = 1);
+        // A database in memory cannot be in WAL mode.
+        if header.get(MODE_BYTES) == Some(&WAL_MODE) {
+            header[MODE_BYTES].copy_from_slice(&ROLLBACK_MODE);
+        }
         connection.deserialize_read_exact(MAIN_DB, header.chain(rest), file.len(), true)?;
     }
     Ok(connection)

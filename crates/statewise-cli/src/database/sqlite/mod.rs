@@ -9,7 +9,7 @@ mod tests;
 
 pub use image::Image;
 
-use super::{Columns, Content, QueryError, TIME_LIMIT, too_slow};
+use super::{Columns, Content, QueryError, ReadError, TIME_LIMIT, too_slow};
 use image::{Identity, Opener};
 use rusqlite::{Connection, ErrorCode};
 use statewise_engine::Value;
@@ -34,12 +34,11 @@ impl Sqlite {
         Ok(Sqlite { ignored, opener: Opener::new()?, read: Default::default(), queried: None })
     }
 
-    /// Fails if the image is corrupt, too large, or no database.
-    pub fn read(&mut self, image: Image) -> Result<Rc<Content>, String> {
+    pub fn read(&mut self, image: Image) -> Result<Rc<Content>, ReadError> {
         if self.read.0 != image.identity() {
             let content = (self.opener.open(&image))
                 .and_then(|connection| read::content(connection, &self.ignored, &self.read.1))
-                .map_err(|error| error.to_string())?;
+                .map_err(blame)?;
             self.read = (image.identity(), Rc::new(content));
         }
         Ok(self.read.1.clone())
@@ -47,16 +46,31 @@ impl Sqlite {
 
     /// A list of row objects.
     pub fn query(&mut self, image: Image, sql: &str) -> Result<Value, QueryError> {
+        if let Some(mode) = query::journal_mode(&image, sql) {
+            return Ok(mode);
+        }
         let connection = match self.queried.take() {
             Some((identity, connection)) if identity == image.identity() => connection,
             _ => (self.opener.open(&image).and_then(query::guarded))
-                .map_err(|error| QueryError::Unreadable(error.to_string()))?,
+                .map_err(|error| QueryError::Failed(error.to_string()))?,
         };
         query::run(&mut self.queried.insert((image.identity(), connection)).1, sql)
     }
 }
 
 type Failure = Box<dyn std::error::Error>;
+
+fn blame(failure: Failure) -> ReadError {
+    let Some(error) = failure.downcast_ref::<rusqlite::Error>() else {
+        return ReadError::Failed(failure.to_string());
+    };
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+            ReadError::Corrupt(describe(error))
+        }
+        _ => ReadError::Failed(describe(error)),
+    }
+}
 
 fn limit_time(connection: &mut Connection) -> rusqlite::Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;

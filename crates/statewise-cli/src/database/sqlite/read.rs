@@ -1,6 +1,6 @@
 //! Reads a whole SQLite database.
 
-use super::{Failure, cell, describe, limit_time};
+use super::{Failure, cell, limit_time};
 use crate::database::content::Schema;
 use crate::database::table::{Shape, Table, TableBuilder};
 use crate::database::{Columns, Content, quoted, within_row_limit};
@@ -33,9 +33,7 @@ pub fn content(
     earlier: &Content,
 ) -> Result<Content, Failure> {
     limit_time(&mut connection)?;
-    Reader { connection: &connection, ignored, earlier, rows: 0 }
-        .content()
-        .map_err(|error| error.downcast_ref().map(describe).map_or(error, Failure::from))
+    Reader { connection: &connection, ignored, earlier, rows: 0 }.content()
 }
 
 impl Reader<'_> {

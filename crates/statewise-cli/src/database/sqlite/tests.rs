@@ -1,5 +1,5 @@
 use super::*;
-use crate::database::{MOST_ROWS, ONLY_READING};
+use crate::database::MOST_ROWS;
 use std::fs;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_128;
@@ -170,9 +170,9 @@ fn no_file_is_empty_and_a_bad_one_is_unreadable() {
     let whole = program.files()[0].take().unwrap();
     for bad in [&b"hello"[..], &[7; 5000], &whole[..4096]] {
         let files = [Some(bad.to_vec()), None, None];
-        assert!(program.sqlite.read(image(&files)).is_err());
+        assert!(matches!(program.sqlite.read(image(&files)), Err(ReadError::Corrupt(_))));
         let answer = program.sqlite.query(image(&files), "SELECT * FROM items");
-        assert!(matches!(answer, Err(QueryError::Unreadable(_))));
+        assert!(matches!(answer, Err(QueryError::Failed(_))));
     }
     for empty in [Some(Vec::new()), None] {
         let content = program.sqlite.read(image(&[empty, None, None])).unwrap();
@@ -184,9 +184,10 @@ fn no_file_is_empty_and_a_bad_one_is_unreadable() {
 fn too_many_rows_are_refused() {
     let sql = format!("CREATE TABLE t AS {ENDLESS} SELECT i FROM n LIMIT {MOST_ROWS} + 1");
     let mut program = Program::new(&sql, &[]);
-    assert!(program.sqlite.read(image(&program.files())).err().unwrap().contains("limit"));
+    let content = program.sqlite.read(image(&program.files()));
+    assert!(matches!(content, Err(ReadError::Failed(why)) if why.contains("limit")));
     let answer = program.query("SELECT * FROM t");
-    assert!(matches!(answer, Err(QueryError::Refused(why)) if why.contains("limit")));
+    assert!(matches!(answer, Err(QueryError::Failed(why)) if why.contains("limit")));
 }
 
 #[test]
@@ -204,9 +205,42 @@ fn a_query_gives_what_json_holds() {
     for sql in ["SELECT * FROM nope", "SELECT nope FROM items"] {
         assert!(matches!(program.query(sql), Err(QueryError::Missing(_))), "{sql}");
     }
-    assert!(matches!(program.query("SELEC 1"), Err(QueryError::Refused(_))));
+    assert!(matches!(program.query("SELEC 1"), Err(QueryError::Failed(_))));
     let twice = program.query("SELECT 1 AS id, 2 AS id");
-    assert!(matches!(twice, Err(QueryError::Refused(why)) if why.contains("named `id`")));
+    assert!(matches!(twice, Err(QueryError::Failed(why)) if why.contains("named `id`")));
+}
+
+#[test]
+fn an_integer_is_never_rounded() {
+    let mut program = Program::new("", &[]);
+    assert_eq!(program.query("SELECT (1 << 53) - 1 n").unwrap(), "[{n: 9007199254740991}]");
+    let answer = program.query("SELECT 1 n, -(1 << 53) - 1 id");
+    assert!(matches!(answer, Err(QueryError::Failed(why)) if why.contains("`id` has an integer")));
+}
+
+#[test]
+fn double_quotes_make_text_only_in_the_programs_views() {
+    let mut program = Program::new(&format!(r#"{ITEMS} CREATE VIEW v AS SELECT "old" a"#), &[]);
+    assert_eq!(program.query(r#"SELECT "a" FROM v"#).unwrap(), r#"[{a: "old"}]"#);
+    let answer = program.query(r#"SELECT id FROM items WHERE "stok" < 0"#);
+    assert!(matches!(answer, Err(QueryError::Missing(why)) if why.contains("stok")));
+}
+
+#[test]
+fn a_pragma_tells_of_the_file_and_never_of_our_copy() {
+    let mut program = Program::new(ITEMS, &[]);
+    assert_eq!(program.query("PRAGMA journal_mode").unwrap(), r#"[{journal_mode: "delete"}]"#);
+    program.after("PRAGMA journal_mode = WAL");
+    assert_eq!(program.query("pragma journal_mode;").unwrap(), r#"[{journal_mode: "wal"}]"#);
+    for sql in
+        ["PRAGMA foreign_keys", "SELECT * FROM pragma_journal_mode", "PRAGMA page_size = 512"]
+    {
+        let answer = program.query(sql);
+        assert!(
+            matches!(answer, Err(QueryError::Failed(why)) if why.contains("a pragma")),
+            "{sql}"
+        );
+    }
 }
 
 #[test]
@@ -218,12 +252,11 @@ fn a_query_may_only_read() {
         "CREATE TEMP TABLE t (a)",
         &format!("ATTACH '{}' AS other", other.display()),
         &format!("VACUUM INTO '{}'", other.display()),
-        "PRAGMA busy_timeout = 1",
         "SELECT 1; SELECT 2",
         "BEGIN",
         "",
     ] {
-        assert_eq!(program.query(sql), Err(QueryError::Refused(ONLY_READING.into())), "{sql}");
+        assert_eq!(program.query(sql), Err(QueryError::not_a_query()), "{sql}");
     }
     assert!(!other.exists());
 }
@@ -231,7 +264,7 @@ fn a_query_may_only_read() {
 #[test]
 fn an_endless_query_is_stopped() {
     let answer = Program::new("", &[]).query(&format!("{ENDLESS} SELECT count(*) FROM n"));
-    assert_eq!(answer, Err(QueryError::Refused(too_slow())));
+    assert_eq!(answer, Err(QueryError::Failed(too_slow())));
 }
 
 #[test]
