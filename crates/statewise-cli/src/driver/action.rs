@@ -3,6 +3,7 @@
 use super::program::Halt;
 use statewise_engine::Fault;
 use statewise_model::Output;
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -42,6 +43,12 @@ pub struct Call {
     pub follows_redirects: bool,
 }
 
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.method, self.target)
+    }
+}
+
 #[derive(Default)]
 pub struct Reply {
     pub output: Output,
@@ -68,6 +75,12 @@ impl Mishap {
             state: None,
         }
     }
+}
+
+/// What went wrong with an action that had to succeed.
+pub fn complaint(output: &Output, mishap: Option<&Mishap>) -> Option<String> {
+    let failure = || (!output.is_ok()).then(|| output.account());
+    mishap.map(|mishap| mishap.actual.clone()).or_else(failure)
 }
 
 impl Reply {

@@ -89,6 +89,9 @@ impl LineProcess {
             true => self.group.wait(Some(&mut self.pipes), TIME_TO_LEAVE)?,
             false => self.group.status(),
         };
+        if status.is_none() {
+            self.group.check_not_suspended(&self.name)?;
+        }
         self.pipes.drain();
         let never_read = self.last.is_none() && self.pipes.is_unread();
         let output = self.pipes.take(self.pipes.stdout.len());

@@ -6,6 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use statewise_engine::{Stop, Value};
 use statewise_model::{Template, spell};
 
+const FORM: &str = "application/x-www-form-urlencoded";
+
 /// All but what a URL leaves unreserved.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -55,7 +57,11 @@ fn in_json(before: &str, value: &Value) -> String {
     if quotes.is_multiple_of(2) {
         return value.to_json();
     }
-    let quoted = Value::Text(spell(value)).to_json();
+    inside_json_string(&spell(value))
+}
+
+pub(super) fn inside_json_string(text: &str) -> String {
+    let quoted = Value::from(text).to_json();
     quoted[1..quoted.len() - 1].to_owned()
 }
 
@@ -149,41 +155,64 @@ impl Request {
     }
 
     pub(super) fn fill(&self, filler: &Filler) -> Result<Call, Stop> {
-        let mut headers = Vec::new();
-        for (name, template) in &self.headers {
-            let value = filler.text(template)?;
-            if value.contains(|c: char| c.is_control() && c != '\t') {
-                let message = format!("a header cannot hold {value:?}");
-                return Err(filler.mistake(
-                    template,
-                    message,
-                    "leave out line breaks and control characters",
-                ));
+        let mut headers = self.headers(filler)?;
+        let mut body = None;
+        if let Some(written) = &self.body {
+            let given = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+            let (text, kind) = written.fill(filler, given.map(|(_, kind)| kind.as_str()))?;
+            if given.is_none() {
+                headers.push(("Content-Type".into(), kind.into()));
             }
-            headers.push((name.clone(), value));
+            body = Some(text);
         }
-        let given = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
-        let says = |kind: &str| given.is_some_and(|(_, value)| value.contains(kind));
-        const FORM: &str = "application/x-www-form-urlencoded";
-        let body = self.body.as_ref().map(|body| match body {
-            Body::Json(json) => (json.as_json(filler), "application/json"),
-            Body::Plain(json) if says(FORM) || given.is_none() && matches!(json, Json::Map(_)) => {
-                (json.as_form(filler), FORM)
-            }
-            Body::Plain(json) => (json.as_text(filler), "text/plain; charset=utf-8"),
-        });
-        let kind = body.as_ref().filter(|_| given.is_none()).map(|(_, kind)| *kind);
-        headers.extend(kind.map(|kind| ("Content-Type".to_owned(), kind.to_owned())));
-        let target = filler.encoded(&self.target, in_target)?;
-        let is_whole = target.starts_with('/')
-            || target.starts_with("http://")
-            || target.starts_with("https://");
         Ok(Call {
             method: filler.text(&self.method)?.to_uppercase(),
-            target: if is_whole { target } else { format!("/{target}") },
+            target: self.target(filler)?,
             headers,
-            body: body.map(|(body, _)| body).transpose()?,
+            body,
             follows_redirects: self.follows_redirects,
+        })
+    }
+
+    fn headers(&self, filler: &Filler) -> Result<Vec<(String, String)>, Stop> {
+        let header = |(name, template): &(String, Template)| {
+            let value = filler.text(template)?;
+            if value.contains(|c: char| c.is_control() && c != '\t') {
+                let hint = "leave out line breaks and control characters";
+                return Err(filler.mistake(
+                    template,
+                    format!("a header cannot hold {value:?}"),
+                    hint,
+                ));
+            }
+            Ok((name.clone(), value))
+        };
+        self.headers.iter().map(header).collect()
+    }
+
+    fn target(&self, filler: &Filler) -> Result<String, Stop> {
+        let target = filler.encoded(&self.target, in_target)?;
+        // No encoding keeps these from being resolved, by us or by the server.
+        let path = target.split(['?', '#']).next().unwrap_or_default();
+        if let Some(dots) = path.split('/').find(|part| [".", ".."].contains(part)) {
+            let message = format!("the `{dots}` in {path} would lead to another resource");
+            return Err(filler.mistake(&self.target, message, "keep that value out of a path"));
+        }
+        let is_whole = ["/", "http://", "https://"].iter().any(|start| target.starts_with(start));
+        Ok(if is_whole { target } else { format!("/{target}") })
+    }
+}
+
+impl Body {
+    /// Its text and its usual type. `given` is the type that the request's own headers name.
+    fn fill(&self, filler: &Filler, given: Option<&str>) -> Result<(String, &'static str), Stop> {
+        let is_form = |json: &Json| {
+            given.map_or(matches!(json, Json::Map(_)), |kind| kind.to_lowercase().contains(FORM))
+        };
+        Ok(match self {
+            Body::Json(json) => (json.as_json(filler)?, "application/json"),
+            Body::Plain(json) if is_form(json) => (json.as_form(filler)?, FORM),
+            Body::Plain(json) => (json.as_text(filler)?, "text/plain; charset=utf-8"),
         })
     }
 }

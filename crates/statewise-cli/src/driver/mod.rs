@@ -2,7 +2,6 @@
 //! perhaps a database.
 
 mod action;
-mod connection;
 mod environment;
 mod folder;
 mod http;

@@ -4,7 +4,9 @@ use super::action::{Invocation, Reply};
 use super::environment::Environment;
 use super::pipes::Pipes;
 use crate::terminal::interrupted;
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
+};
 use statewise_engine::Stop;
 use statewise_model::Output;
 use std::io::ErrorKind;
@@ -30,6 +32,8 @@ const SHORTEST_NAP: Duration = Duration::from_micros(20);
 pub struct Group {
     child: Child,
     grace: Duration,
+    /// Once the group is empty and its leader has been waited for, its id may go to a stranger.
+    is_gone: bool,
 }
 
 impl Drop for Group {
@@ -64,7 +68,7 @@ impl Group {
         environment.apply(&mut command);
         command.args(&invocation.words[1..]).envs(invocation.env.iter().cloned()).process_group(0);
         match command.stdin(stdin).stdout(stdout).stderr(stderr).spawn() {
-            Ok(child) => Ok(Group { child, grace: GRACE }),
+            Ok(child) => Ok(Group { child, grace: GRACE, is_gone: false }),
             Err(error)
                 if error.kind() == ErrorKind::NotFound
                     && Path::new(program).is_absolute()
@@ -96,21 +100,35 @@ impl Group {
 
     /// Returns whether any of the group was left to get it.
     pub fn signal(&self, signal: Signal) -> bool {
-        kill_process_group(Pid::from_child(&self.child), signal).is_ok()
+        !self.is_gone && kill_process_group(Pid::from_child(&self.child), signal).is_ok()
     }
 
     /// How the leader ended, if it has.
     pub fn status(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok().flatten()
+        let status = self.child.try_wait().ok().flatten()?;
+        self.is_gone =
+            self.is_gone || test_kill_process_group(Pid::from_child(&self.child)).is_err();
+        Some(status)
     }
 
     fn await_members(&mut self) {
-        let (start, group) = (Instant::now(), Pid::from_child(&self.child));
-        while start.elapsed() < self.grace
-            && self.child.try_wait().is_ok()
-            && test_kill_process_group(group).is_ok()
-        {
+        let start = Instant::now();
+        while start.elapsed() < self.grace && !(self.status().is_some() && self.is_gone) {
             nap(start);
+        }
+    }
+
+    /// A group in the background is suspended when it uses the terminal, which looks like a hang.
+    pub fn check_not_suspended(&self, program: &str) -> Result<(), Stop> {
+        let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok().flatten();
+        let signal = status.and_then(|status| Signal::from_named_raw(status.stopping_signal()?));
+        match signal {
+            Some(Signal::TTIN | Signal::TTOU) => Err(Stop::Broken(format!(
+                "{program} tried to use the terminal, as for a password, and was suspended\n\
+                 help: give it what it asks for in its arguments, its input or `system.env`"
+            ))),
+            _ => Ok(()),
         }
     }
 
@@ -169,6 +187,9 @@ pub fn run(
     let (mut group, mut pipes) = Group::with_pipes(invocation, environment, stdin)?;
     pipes.give(invocation.stdin.clone().unwrap_or_default().into(), false);
     let status = group.wait(Some(&mut pipes), timeout)?;
+    if status.is_none() {
+        group.check_not_suspended(&invocation.words[0])?;
+    }
     drop(group);
     pipes.drain();
     let code = status.and_then(|status| status.code());

@@ -1,6 +1,6 @@
 //! The part of a program that outlives a step: its process or server, and the way to reach it.
 
-use super::action::{Call, Deed, Invocation, Reply};
+use super::action::{Call, Deed, Invocation, Reply, complaint};
 use super::environment::Environment;
 use super::http::{Client, Trouble};
 use super::line::LineProcess;
@@ -44,7 +44,7 @@ fn listens(url: &Url) -> bool {
 impl Running {
     /// Requests go to `url`, or else to each server's free port.
     pub fn new(url: Option<Url>, timeout: Duration) -> Running {
-        let client = Client::new(url.unwrap_or_else(|| local(LOOPBACKS[0], 0)), timeout);
+        let client = Client::new(url.unwrap_or_else(|| local(LOOPBACKS[0], 0)));
         Running { process: None, server: None, client, timeout }
     }
 
@@ -79,27 +79,33 @@ impl Running {
                 ));
             };
             self.client.move_to(address.clone());
-            let ready = match ready {
-                Some(Deed::Request(call)) => call,
-                Some(Deed::Run(command)) => {
-                    let reply = process::run(command, environment, left.max(CONNECT_TIME))?;
-                    let failed = (!reply.output.is_ok()).then(|| reply.output.account());
-                    let how = reply.mishap.map(|mishap| mishap.actual).or(failed);
-                    return Ok(how.map_or(Ok(()), |how| Err(format!("`system.ready` gave {how}"))));
-                }
-                _ => return Ok(Ok(())),
-            };
-            let asked = format!("{} {}", ready.method, ready.target);
-            Ok(match self.client.send(ready, left.max(CONNECT_TIME))? {
-                Ok(output) if output.is_ok() => Ok(()),
-                Ok(output) => Err(format!("{asked} gave {}", output.account())),
-                Err(Trouble::Late) => Err(format!("{asked} got no response")),
-                Err(Trouble::Failed(cause)) => Err(format!("{asked} failed: {cause}")),
-            })
+            self.ask_if_ready(ready, environment, left.max(CONNECT_TIME))
         })?;
         server.take_log();
         self.server = came_up.is_ok().then_some(server);
         Ok(came_up)
+    }
+
+    /// The inner error says why the server is not.
+    fn ask_if_ready(
+        &mut self,
+        ready: Option<&Deed>,
+        environment: &Environment,
+        timeout: Duration,
+    ) -> Result<Result<(), String>, Stop> {
+        let why_not = match ready {
+            Some(Deed::Run(command)) => {
+                let Reply { output, mishap } = process::run(command, environment, timeout)?;
+                complaint(&output, mishap.as_ref()).map(|how| format!("`system.ready` gave {how}"))
+            }
+            Some(Deed::Request(call)) => match self.client.send(call, timeout)? {
+                Ok(output) => complaint(&output, None).map(|how| format!("{call} gave {how}")),
+                Err(Trouble::Late) => Some(format!("{call} got no response")),
+                Err(Trouble::Failed(cause)) => Some(format!("{call} failed: {cause}")),
+            },
+            _ => None,
+        };
+        Ok(why_not.map_or(Ok(()), Err))
     }
 
     pub fn request(&mut self, call: &Call) -> Result<Reply, Stop> {

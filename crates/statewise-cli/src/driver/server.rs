@@ -11,7 +11,7 @@ use statewise_engine::Stop;
 use statewise_model::Output;
 use std::fs::File;
 use std::io;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
 use std::os::unix::fs::FileExt;
 use std::process::Stdio;
 use std::sync::Mutex;
@@ -39,6 +39,13 @@ impl Port {
     }
 }
 
+/// Whether some other program has bound `port`.
+pub fn is_taken(port: u16) -> bool {
+    [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].into_iter().any(|host| {
+        TcpListener::bind((host, port)).is_err_and(|error| error.kind() == io::ErrorKind::AddrInUse)
+    })
+}
+
 impl Drop for Port {
     fn drop(&mut self) {
         TAKEN.lock().expect("no holder panics").retain(|port| *port != self.0);
@@ -61,10 +68,9 @@ impl Server {
         let open = || {
             let log = tempfile::tempfile()?;
             rustix::fs::fcntl_setfl(&log, OFlags::APPEND)?;
-            io::Result::Ok((
-                [Stdio::piped(), log.try_clone()?.into(), log.try_clone()?.into()],
-                log,
-            ))
+            // Its input stays open, since some servers take the end of that for a request to stop.
+            let stdio = [Stdio::piped(), log.try_clone()?.into(), log.try_clone()?.into()];
+            io::Result::Ok((stdio, log))
         };
         let (stdio, log) = open()
             .map_err(|error| Stop::Broken(format!("cannot make the server's log: {error}")))?;

@@ -3,18 +3,18 @@
 //! For a command, the current state is a snapshot in memory. It goes to disk only when the program
 //! must really run, so returning to a state and repeating a known step cost no I/O.
 
-use super::action::{Action, Deed, Done, Mishap, Reply};
+use super::action::{Action, Deed, Done, Mishap, Reply, complaint};
 use super::environment::Environment;
+use super::http::Cookies;
 use super::known::Known;
 use super::line::LineProcess;
 use super::plan::{Filler, Plan};
 use super::process::{self, cannot_start};
 use super::program::{Database, Halt, Program, Resident, Via};
 use super::resident::Running;
-use super::server::Port;
+use super::server::{Port, is_taken};
 use super::state::State;
 use super::storage::{Kept, Storage};
-use cookie_store::CookieStore;
 use statewise_engine::{Shortcuts, Stop, Value};
 use statewise_model::{ModelError, Oracle};
 use std::collections::HashMap;
@@ -61,7 +61,7 @@ pub struct Sent {
     key: Option<u128>,
 }
 
-pub struct Saved(Kept, CookieStore, bool);
+pub struct Saved(Kept, Cookies, bool);
 
 impl<'a> Site<'a> {
     pub fn new(
@@ -148,7 +148,7 @@ impl<'a> Site<'a> {
             self.can_reset_itself && self.running.is_up() && self.shortcuts != Shortcuts::None;
         self.log.clear();
         (self.used, self.has_answered) = (false, false);
-        self.running.client.cookies.clear();
+        self.running.client.cookies = Cookies::default();
         if suffices && program.reset.is_some() {
             return self.ask_for_reset(oracle);
         }
@@ -190,11 +190,7 @@ impl<'a> Site<'a> {
             program.reset.as_ref().map(|via| self.plan.outside_steps(oracle).deed(program, via));
         let known = self
             .perform(oracle, Action { deed: deed.transpose()?.flatten(), ..Action::default() })?;
-        let trouble = known.mishap.as_ref().map(|mishap| mishap.actual.clone());
-        let Some(how) = trouble.or_else(|| (!known.output.is_ok()).then(|| known.output.account()))
-        else {
-            return Ok(());
-        };
+        let Some(how) = complaint(&known.output, known.mishap.as_ref()) else { return Ok(()) };
         let place = self.url().map_or(String::new(), |url| format!(" at {url}"));
         Err(Stop::Broken(format!("`system.reset` failed{place}: {how}")))
     }
@@ -208,11 +204,7 @@ impl<'a> Site<'a> {
         for command in &program.prepare {
             let run = self.plan.outside_steps(oracle).invocation(program, command)?;
             let known = self.recall_or_perform(oracle, Deed::Run(run).into())?.known;
-            if known.mishap.is_some() || !known.output.is_ok() {
-                let actual = known
-                    .mishap
-                    .as_ref()
-                    .map_or_else(|| known.output.account(), |mishap| mishap.actual.clone());
+            if let Some(actual) = complaint(&known.output, known.mishap.as_ref()) {
                 let mishap = Mishap {
                     check: "prepare",
                     message: "failed in `system.prepare`".into(),
@@ -249,7 +241,9 @@ impl<'a> Site<'a> {
                 self.running.start_server(&invocation, &self.environment, port, ready.as_ref())?;
             self.storage.scan()?;
             match came_up {
-                Err(how) if how.contains("in use") && tries < TRIES_AT_A_PORT => tries += 1,
+                Err(_) if tries < TRIES_AT_A_PORT && program.url.is_none() && is_taken(number) => {
+                    tries += 1
+                }
                 _ => {
                     let words = invocation.words.join(" ");
                     self.note(Deed::Start(invocation).into(), &Reply::default());
@@ -437,7 +431,7 @@ impl<'a> Site<'a> {
             && !self.storage.is_short_of_memory();
         // Without a copy of the database the state is reached by replay, which does as well.
         let kept = possible.then(|| self.storage.keep().ok()).flatten().flatten()?;
-        Some(Saved(kept, CookieStore::default(), self.upgraded))
+        Some(Saved(kept, Cookies::default(), self.upgraded))
     }
 
     /// A snapshot for which a program with a database is stopped. A restore must follow.

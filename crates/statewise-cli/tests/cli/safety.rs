@@ -191,3 +191,13 @@ fn a_parent_that_ignores_the_ends_of_children_causes_no_time_out() {
     let script = format!("env --ignore-signal=CHLD '{binary}' test model.yaml --steps 3");
     Project::new("true", ONE_OP).shell(&script).exits(0);
 }
+
+#[test]
+fn a_program_that_waits_for_the_terminal_has_not_timed_out() {
+    for kind in ["command", "process"] {
+        Project::new("read -r line; kill -TTIN 0", &ONE_OP.replace("command", kind))
+            .test(1)
+            .exits(2)
+            .says("tried to use the terminal");
+    }
+}

@@ -257,3 +257,129 @@ ops: {{ put: {{ request: PUT /, body: \"${{'x'.repeat(8e6)}}\", status: 413 }} }
     with(1).exits(0);
     with(150).exits(2).says("too many headers");
 }
+
+/// A project whose server runs the Python `answer` for each request, with its `head` and its `client`.
+fn answering(answer: &str, ops: &str) -> Project {
+    let model = format!(
+        "system: {{ server: 'python3 -S ${{here}}/raw.py ${{port}}', timeout: 3s }}\nops: {ops}"
+    );
+    let project = Project::new("", &model);
+    let server = format!(
+        r"
+import os, signal, socket, sys, time
+listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))
+def reply(status, fields='', body=b''):
+    client.sendall(f'HTTP/1.1 {{status}} X\r\n{{fields}}Content-Length: {{len(body)}}\r\n\r\n'.encode() + body)
+kept = []
+while True:
+    client = listener.accept()[0]
+    kept.append(client)
+    stream = client.makefile('rb')
+    head = b' '.join(iter(lambda: stream.readline().strip(), b''))
+    if head:
+        {answer}
+"
+    );
+    project.write("raw.py", server);
+    project
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_request_that_cannot_be_sent_is_not_held_against_the_server() {
+    for (request, cause) in [
+        ("request: GET /, headers: { Authorization: é }", "authorization"),
+        ("request: PUT /, body: abc, headers: { Content-Length: '9' }", "content-length"),
+        ("request: GET /, headers: { A: \"${'x'.repeat(1e5)}\" }", "cannot send GET /"),
+        ("args: { id: ['..'] }, request: 'DELETE /items/${id}'", "another resource"),
+    ] {
+        answering("reply(200)", &format!("{{ go: {{ {request} }} }}")).test(2).exits(2).says(cause);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn any_method_may_have_a_body() {
+    let ops =
+        "{ go: { args: { m: [GET, DELETE] }, request: '${m} /', body: abc, output: \"'abc'\" } }";
+    answering("reply(200, body=stream.read(3))", ops).test(8).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_body_is_sent_to_a_server_that_does_not_ask_for_it() {
+    let ops = "{ go: { request: PUT /, headers: { Expect: 100-continue }, body: abc, output: \"'abc'\" } }";
+    answering("reply(200, body=stream.read(3))", ops).test(1).exits(0);
+}
+
+const LARGE_PUT: &str = "{ go: { request: PUT /, body: \"${'x'.repeat(2e7)}\", status: 413 } }";
+
+#[test]
+#[ignore = "needs Python"]
+fn a_refusal_ends_the_sending_though_the_connection_stays() {
+    answering("reply(413)", LARGE_PUT).test(1).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_interruption_does_not_wait_for_a_blocked_write() {
+    let interrupt = "time.sleep(1); os.system(f'(sleep 20; : >{sys.path[0]!r}/late) &'); os.kill(os.getppid(), signal.SIGINT)";
+    let project = answering(interrupt, LARGE_PUT);
+    project.write("model.yaml", project.read("model.yaml").replace("3s", "30s"));
+    // With several jobs, the signal reaches a thread other than the one that writes.
+    project.run("test model.yaml --jobs 2").exits(130);
+    assert!(!project.path("late").exists());
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn interim_responses_and_lengths_without_a_body_are_passed_over() {
+    let answer = r"client.sendall(b'HTTP/1.1 103 X\r\nA: b\r\n\r\nHTTP/1.1 %s X\r\nContent-Length: 5\r\n\r\n' % head.split()[1][1:])";
+    let ops = "
+  head: { request: HEAD /200, output: \"''\" }
+  get: { args: { code: [204, 304] }, request: 'GET /${code}', status: code, output: \"''\" }";
+    answering(answer, ops).test(12).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn cookies_stay_apart_and_may_name_any_local_host() {
+    let answer = r"reply(200, 'Set-Cookie: a=1; Domain=localhost\r\nSet-Cookie: b=2\r\n', head)";
+    let model = r#"
+  first: { weight: 0, request: GET /, expect: "out.headers['set-cookie'].split('\\n').length == 2" }
+  next: { request: GET /, expect: "out.text.includes('cookie: a=1; b=2')" }
+setup: [first]"#;
+    answering(answer, model).test(2).exits(0);
+}
+
+/// Its first start fails. If told to, it leaves a process of another group that holds its port for a while.
+const UNLUCKY: &str = "
+import os, socket, sys, time
+listener = socket.socket()
+listener.bind(('127.0.0.1', int(sys.argv[1])))
+if not os.path.exists('tried'):
+    open('tried', 'w').close()
+    if sys.argv[2] == 'taken':
+        holder = os.fork()
+        if holder == 0:
+            time.sleep(5)
+            os._exit(0)
+        os.setpgid(holder, holder)
+    sys.exit('the lock is in use' if sys.argv[2] == 'free' else 1)
+listener.listen()
+time.sleep(600)
+";
+
+#[test]
+#[ignore = "needs Python"]
+fn a_server_gets_another_try_only_if_its_port_was_taken() {
+    let with = |port: &str| {
+        let system =
+            format!("command: 'true', server: 'python3 ${{here}}/unlucky.py ${{port}} {port}'");
+        let project = Project::new("", &format!("system: {{ {system} }}\nops: {{ go: }}"));
+        project.write("unlucky.py", UNLUCKY);
+        project.test(1)
+    };
+    with("free").exits(2).says("the lock is in use");
+    with("taken").exits(0);
+}
