@@ -1,6 +1,7 @@
 //! The environment that a program runs in.
 
 use super::program::Program;
+use super::secrets::{StandIns, is_secret, mask, with_spellings};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -43,10 +44,6 @@ const REPOSITORY: [&str; 8] = [
     "GIT_CONFIG_GLOBAL",
 ];
 
-/// Hiding a short value would garble the report, so that takes a name which suggests a secret.
-const SHORTEST_SECRET: usize = 8;
-const SECRET_NAMES: [&str; 6] = ["SECRET", "TOKEN", "PASS", "KEY", "AUTH", "PIN"];
-
 pub struct Environment {
     pub dir: PathBuf,
     /// Keeps toolchains under the real home working.
@@ -58,7 +55,7 @@ pub struct Environment {
     /// The free ports that the server has been given since reset.
     pub ports: Vec<u16>,
     /// The URL of a PostgreSQL database, and its password, each with its stand-in.
-    database: Vec<(String, String)>,
+    database: StandIns,
 }
 
 impl Environment {
@@ -115,97 +112,21 @@ impl Environment {
         }
     }
 
-    /// Text that must not be shown, longest first, each with the shell variable that stands for it:
-    /// the scratch folder, the database and the port, which differ from run to run, and what may be secret.
-    pub fn stand_ins(&self) -> Vec<(String, String)> {
+    /// For what may be secret, and for the folder, the database and the port, which differ from run to run.
+    pub fn stand_ins(&self) -> StandIns {
         let moved = |name: &str| PLACES.iter().any(|(place, _)| *place == name) || name == "PWD";
         let secrets =
             self.read.iter().filter(|(name, value)| is_secret(name, value) && !moved(name));
-        let dir = (self.dir.to_string_lossy().into_owned(), "dir".to_owned());
-        let mut stand_ins: Vec<_> = secrets
+        let named = secrets
             .map(|(name, value)| (value.clone(), name.clone()))
-            .chain([dir])
+            .chain([(self.dir.to_string_lossy().into_owned(), "dir".to_owned())])
             .chain(self.database.iter().cloned())
-            .collect();
-        stand_ins.extend(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
-        let encoded = |(text, name): &(String, String)| {
-            let quoted = statewise_engine::Value::from(text).to_json();
-            [quoted[1..quoted.len() - 1].to_owned(), super::message::escape(&text.into())]
-                .map(|spelling| (spelling, name.clone()))
-        };
-        let spellings: Vec<_> = stand_ins
-            .iter()
-            .flat_map(encoded)
-            .filter(|spelling| !stand_ins.contains(spelling))
-            .collect();
-        stand_ins.extend(spellings);
-        stand_ins.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
-        stand_ins
+            .chain(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
+        with_spellings(named.collect())
     }
 
     /// `text` as it may be shown.
     pub fn mask(&self, text: &str) -> String {
-        // A number is a port only where it looks like one.
-        let mask = |text: String, (hidden, name): &(String, String)| match name.as_str() {
-            "port" => [":", "port "].iter().fold(text, |text, sign| {
-                text.replace(&format!("{sign}{hidden}"), &format!("{sign}$port"))
-            }),
-            _ => mask(text, hidden, name),
-        };
-        self.stand_ins().iter().fold(text.to_owned(), mask)
+        mask(text, &self.stand_ins())
     }
-}
-
-/// `text` without the passwords of the URLs in it, as when an error quotes the model.
-pub fn hide_passwords(text: &str) -> String {
-    let ends_url = |c: char| c.is_whitespace() || c == '"';
-    let hide = |after_scheme: &str| {
-        let (url, rest) =
-            after_scheme.split_at(after_scheme.find(ends_url).unwrap_or(after_scheme.len()));
-        let mut url = url.to_owned();
-        if let Some((start, end)) = url
-            .find(':')
-            .zip(url.rfind('@'))
-            .filter(|(start, end)| start < end && !url[..*start].contains('/'))
-        {
-            url.replace_range(start + 1..end, &"*".repeat(end - start - 1));
-        }
-        if let Some(start) = url.find("password=").map(|key| key + "password=".len()) {
-            let length = url[start..].find('&').unwrap_or(url.len() - start);
-            url.replace_range(start..start + length, &"*".repeat(length));
-        }
-        url + rest
-    };
-    let mut parts = text.split("://");
-    parts
-        .next()
-        .map(str::to_owned)
-        .into_iter()
-        .chain(parts.map(hide))
-        .collect::<Vec<_>>()
-        .join("://")
-}
-
-fn is_secret(name: &str, value: &str) -> bool {
-    value.len() >= SHORTEST_SECRET
-        || value.len() > 2 && SECRET_NAMES.iter().any(|sign| name.to_uppercase().contains(sign))
-}
-
-/// Puts `$name` for `hidden`, also where a report has escaped it or cut it off.
-fn mask(mut text: String, hidden: &str, name: &str) -> String {
-    let (stand_in, as_json, as_debug) = (
-        format!("${name}"),
-        statewise_engine::Value::from(hidden).to_json(),
-        format!("{hidden:?}"),
-    );
-    for spelling in [hidden, &as_json[1..as_json.len() - 1], &as_debug[1..as_debug.len() - 1]] {
-        text = text.replace(spelling, &stand_in);
-        let cuts = spelling.char_indices().rev().filter(|(end, _)| *end > 2 && text.contains('…'));
-        if let Some(start) =
-            cuts.map(|(end, _)| format!("{}…", &spelling[..end])).find(|start| text.contains(start))
-        {
-            text = text.replace(&start, &format!("{stand_in}…"));
-        }
-    }
-    text
 }

@@ -1,7 +1,7 @@
 //! Lets a model's `observe` read the current snapshot, which need not be on disk.
 
+use super::folder::{Content, Tree, inside};
 use super::state::State;
-use super::tree::{Content, Tree, inside};
 use crate::database::{Image, Postgres, QueryError, Sqlite};
 use globset::GlobBuilder;
 use statewise_engine::Value;

@@ -15,6 +15,9 @@ pub const MOST_ERRORS: usize = 1 << 20;
 /// A process that left its group may fill the pipes for ever, so draining them has a bound.
 const LONGEST_DRAIN: Duration = Duration::from_millis(200);
 
+const INPUT: usize = 0;
+const OUTPUT: usize = 1;
+
 pub struct Pipes {
     /// Standard input, output and error, while they are open.
     ends: [Option<File>; 3],
@@ -56,12 +59,13 @@ impl Pipes {
 
     /// Whether the child has yet to read any of the input that it was last given.
     pub fn is_unread(&self) -> bool {
-        let waiting = self.ends[0].as_ref().and_then(|end| rustix::io::ioctl_fionread(end).ok());
+        let waiting =
+            self.ends[INPUT].as_ref().and_then(|end| rustix::io::ioctl_fionread(end).ok());
         waiting.map_or(self.written == 0, |waiting| waiting as usize >= self.written)
     }
 
     pub fn output_is_closed(&self) -> bool {
-        self.ends[1].is_none()
+        self.ends[OUTPUT].is_none()
     }
 
     pub fn are_closed(&self) -> bool {
@@ -71,11 +75,11 @@ impl Pipes {
     /// Waits up to `patience` for the pipes, and serves each once. Returns whether any was ready.
     pub fn serve(&mut self, patience: Duration) -> bool {
         let is_busy = |index: &usize| {
-            self.ends[*index].is_some() && (*index > 0 || self.written < self.input.len())
+            self.ends[*index].is_some() && (*index != INPUT || self.written < self.input.len())
         };
         let busy: Vec<_> = (0..3).filter(is_busy).collect();
         let watch = |index: &usize| {
-            let events = if *index == 0 { PollFlags::OUT } else { PollFlags::IN };
+            let events = if *index == INPUT { PollFlags::OUT } else { PollFlags::IN };
             Some(PollFd::new(self.ends[*index].as_ref()?, events))
         };
         let mut watched: Vec<_> = busy.iter().filter_map(watch).collect();
@@ -98,19 +102,19 @@ impl Pipes {
 
     fn transfer(&mut self, index: usize) {
         let Some(pipe) = &mut self.ends[index] else { return };
-        match if index == 0 {
-            pipe.write(&self.input[self.written..])
-        } else {
-            pipe.read(&mut self.buffer)
-        } {
+        let moved = match index {
+            INPUT => pipe.write(&self.input[self.written..]),
+            _ => pipe.read(&mut self.buffer),
+        };
+        match moved {
             Err(error)
                 if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
-            Ok(count) if index == 0 => {
+            Ok(count) if index == INPUT => {
                 self.written += count;
-                self.ends[0].take_if(|_| self.written == self.input.len() && !self.stays_open);
+                self.ends[INPUT].take_if(|_| self.written == self.input.len() && !self.stays_open);
             }
             Ok(0) | Err(_) => self.ends[index] = None,
-            Ok(count) if index == 1 => {
+            Ok(count) if index == OUTPUT => {
                 let kept = count.min(MOST_OUTPUT - self.stdout.len());
                 self.stdout.extend(&self.buffer[..kept]);
                 self.truncated |= kept < count;

@@ -2,8 +2,8 @@
 
 use super::action::{Action, Deed, Invocation};
 use super::environment::Environment;
+use super::folder::inside;
 use super::program::{Command, Law, Program, Resident, Sending, Via, locate};
-use super::tree::inside;
 use crate::file::ModelFile;
 use statewise_engine::{Stop, Value};
 use statewise_model::{ModelError, NoFiles, Oracle, Template, TemplateId};

@@ -18,6 +18,15 @@ pub fn check(
     program: &Program,
     environment: &Environment,
 ) -> Result<(), ModelError> {
+    check_operations(model, program)?;
+    check_variables(program, environment)?;
+    program.commands().enumerate().try_for_each(|(index, command)| {
+        // What `prepare` makes cannot be looked for until it has run.
+        check_command(program, command, index > 0 && !program.prepare.is_empty())
+    })
+}
+
+fn check_operations(model: &Model, program: &Program) -> Result<(), ModelError> {
     for (op, sending) in model.ops.iter().zip(&program.ops) {
         let hint = match &sending.via {
             Some(Via::Run { command: None, .. })
@@ -45,6 +54,10 @@ pub fn check(
         )
         .hint(hint));
     }
+    Ok(())
+}
+
+fn check_variables(program: &Program, environment: &Environment) -> Result<(), ModelError> {
     for template in program.templates() {
         let is_set = |name: &&str| environment.read.iter().any(|(set, _)| set == name);
         if let Some(name) = template.bare_fields("env").find(|name| !is_set(name)) {
@@ -55,49 +68,49 @@ pub fn check(
             return Err(error.hint(format!("for a default, write `${{env.{name} ?? 'text'}}`")));
         }
     }
+    Ok(())
+}
+
+fn check_command(program: &Program, command: &Command, prepared: bool) -> Result<(), ModelError> {
     let here = program.here.to_string_lossy();
     let own_path = program.env.iter().any(|(name, _)| name == "PATH");
-    for (index, command) in program.commands().enumerate() {
-        // What `prepare` makes cannot be looked for until it has run.
-        let prepared = index > 0 && !program.prepare.is_empty();
-        let mut words = command.words.iter().map(|word| word.constant(&[("here", &here)]));
-        let Some(first) = words.next().flatten() else { continue };
-        let error = |message: String| ModelError::new(&command.words[0].place, message);
-        let path = locate(&first, &command.base);
-        match which::which(&path) {
-            Ok(_) => {}
-            Err(_) if prepared => {}
-            Err(_) if Path::new(&path).is_file() && first.contains('/') => {
-                return Err(error(format!("{path} is not executable"))
-                    .hint("allow it with `chmod +x`, or name its interpreter first"));
-            }
-            Err(_) if first.contains('/') => {
-                return Err(error(format!("the program {path} does not exist")));
-            }
-            Err(_) if own_path => {}
-            Err(_) => {
-                let hint = command
-                    .base
-                    .join(&first)
-                    .is_file()
-                    .then(|| format!("for the file of that name here, write `./{first}`"));
-                return Err(error(format!("the program `{first}` is not on the PATH")).hints(hint));
-            }
+    let mut words = command.words.iter().map(|word| word.constant(&[("here", &here)]));
+    let Some(first) = words.next().flatten() else { return Ok(()) };
+    let error = |message: String| ModelError::new(&command.words[0].place, message);
+    let path = locate(&first, &command.base);
+    match which::which(&path) {
+        Ok(_) => {}
+        Err(_) if prepared => {}
+        Err(_) if Path::new(&path).is_file() && first.contains('/') => {
+            return Err(error(format!("{path} is not executable"))
+                .hint("allow it with `chmod +x`, or name its interpreter first"));
         }
-        let name = first
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let takes_no_value =
-            |word: &Option<String>| word.as_deref().is_some_and(|word| PLAIN_FLAGS.contains(&word));
-        if let Some(script) = words
-            .find(|word| !takes_no_value(word))
-            .flatten()
-            .filter(|word| INTERPRETERS.contains(&name) && !word.starts_with('-'))
-        {
-            check_script(program, command, &script, prepared)?;
+        Err(_) if first.contains('/') => {
+            return Err(error(format!("the program {path} does not exist")));
         }
+        Err(_) if own_path => {}
+        Err(_) => {
+            let hint = command
+                .base
+                .join(&first)
+                .is_file()
+                .then(|| format!("for the file of that name here, write `./{first}`"));
+            return Err(error(format!("the program `{first}` is not on the PATH")).hints(hint));
+        }
+    }
+    let name = first
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let takes_no_value =
+        |word: &Option<String>| word.as_deref().is_some_and(|word| PLAIN_FLAGS.contains(&word));
+    if let Some(script) = words
+        .find(|word| !takes_no_value(word))
+        .flatten()
+        .filter(|word| INTERPRETERS.contains(&name) && !word.starts_with('-'))
+    {
+        check_script(program, command, &script, prepared)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What a program has stored: its folder, and the content of its database.
 
+use super::folder::{Content as File, Filter, Measures, Tree};
 use super::memory::{Charge, Meter};
-use super::tree::{Content as File, Filter, Measures, Tree};
 use crate::database::{Content, MEASURES};
 use statewise_engine::{Value, hash_of};
 use statewise_model::Ignore;
@@ -15,7 +15,7 @@ pub struct State {
 }
 
 impl State {
-    /// How many numbers [`State::measures`] gives, without and with a database.
+    /// How many numbers [`State::measures`] gives, without or with a database.
     pub fn measure_count(has_database: bool) -> usize {
         Measures::default().len() + if has_database { MEASURES } else { 0 }
     }
@@ -23,6 +23,11 @@ impl State {
     pub fn new(tree: Rc<Tree>, content: Result<Rc<Content>, String>, meter: &Meter) -> State {
         let fresh = content.as_ref().ok().filter(|content| Rc::strong_count(content) <= 2);
         State { _charge: meter.charge(fresh.map_or(0, |content| content.bytes())), tree, content }
+    }
+
+    /// Whether its database has a schema.
+    pub fn has_database(&self) -> bool {
+        self.content.as_ref().is_ok_and(|content| !content.is_empty())
     }
 
     /// Identifies all of it.

@@ -1,13 +1,12 @@
 //! A program's folder and database: reading their state, keeping it, and returning to it.
 
 use super::action::Reply;
-use super::folder::Folder;
+use super::folder::{Content, Filter, Folder, Tree};
 use super::inspect::{Current, Reader, image};
 use super::known::Known;
 use super::memory::Charge;
 use super::program::{Database, Program};
 use super::state::State;
-use super::tree::{Content, Filter, Tree};
 use crate::database::{self, Postgres, ReadError, Sqlite, Template};
 use statewise_engine::Stop;
 use std::io;
@@ -53,9 +52,9 @@ impl Storage {
         )
         .map_err(no_folder)?;
         let state =
-            State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), &folder.scanner.meter);
+            State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), folder.meter());
         let current = Current {
-            dir: folder.scanner.dir.clone(),
+            dir: folder.dir().to_owned(),
             state: Rc::new(state).into(),
             reader: reader.into(),
         };
@@ -71,11 +70,11 @@ impl Storage {
     }
 
     pub fn dir(&self) -> &Path {
-        &self.folder.scanner.dir
+        self.folder.dir()
     }
 
     pub fn filter(&self) -> &Filter {
-        &self.folder.scanner.filter
+        self.folder.filter()
     }
 
     pub fn state(&self) -> Rc<State> {
@@ -88,7 +87,7 @@ impl Storage {
     }
 
     pub fn is_short_of_memory(&self) -> bool {
-        self.folder.scanner.meter.bytes() > self.memory + self.state().tree.totals.bytes
+        self.folder.meter().bytes() > self.memory + self.state().tree.totals.bytes
     }
 
     /// On a full disk any program fails, and that is no fault of its own.
@@ -103,7 +102,7 @@ impl Storage {
 
     /// `reply`, as what led to the current state.
     pub fn known(&self, reply: Reply) -> Rc<Known> {
-        Known::new(reply, self.state(), &self.folder.scanner.meter)
+        Known::new(reply, self.state(), self.folder.meter())
     }
 
     /// Makes `state` the current one, without touching the disk.
@@ -142,7 +141,7 @@ impl Storage {
                     )));
                 }
             };
-            self.enter(Rc::new(State::new(tree, content, &self.folder.scanner.meter)));
+            self.enter(Rc::new(State::new(tree, content, self.folder.meter())));
             if self.state().content.is_ok() {
                 break;
             }
@@ -191,7 +190,7 @@ impl Storage {
         if !self.state().tree.restorable {
             return Ok(None);
         }
-        let cost = || self.folder.scanner.meter.charge(COST_OF_A_TEMPLATE);
+        let cost = || self.folder.meter().charge(COST_OF_A_TEMPLATE);
         Ok(match self.on_server(Postgres::save)? {
             None => Some(Kept(self.state(), None)),
             Some(saved) => saved.map(|template| Kept(self.state(), Some((template, cost())))),

@@ -1,8 +1,9 @@
 //! Writes steps as a POSIX shell script that repeats them without statewise.
 
 use super::action::{Action, Call, Deed, Done, Invocation};
-use super::environment::PLACES;
+use super::environment::{Environment, PLACES};
 use super::program::{Database, Halt, Program, Resident};
+use super::secrets::{StandIns, hide_passwords};
 use super::site::Site;
 use statewise_engine::repeats;
 use std::path::Path;
@@ -105,6 +106,28 @@ fn request(call: &Call, word: &dyn Fn(&str) -> String) -> String {
     words.join(" ")
 }
 
+/// The lines that make a folder and an environment like those that the program had.
+fn scratch_folder(program: &Program, environment: &Environment) -> Vec<String> {
+    let toolchains = (environment.toolchains.iter())
+        .map(|(name, place)| format!("{name}={}", quote(&place.to_string_lossy())));
+    let (at_top, below): (Vec<_>, Vec<_>) =
+        PLACES.into_iter().partition(|(_, place)| place.is_empty());
+    let exports = at_top.iter().map(|(name, _)| format!("{name}=\"$dir\"")).chain(toolchains);
+    // Unset, they fall back to the same places under the new home.
+    let unset = below.iter().map(|(name, _)| name).chain(&environment.removed).copied();
+    let mut lines = vec![
+        r#"dir=$(mktemp -d) && cd "$dir" || exit"#.to_owned(),
+        format!("export {}", exports.collect::<Vec<_>>().join(" ")),
+        format!("unset {}", unset.collect::<Vec<_>>().join(" ")),
+    ];
+    for (name, origin) in &program.files {
+        let origin = format!("{}{}", origin.display(), if origin.is_dir() { "/." } else { "" });
+        lines.extend(parent(name).map(|parent| format!("mkdir -p {}", quote(&parent))));
+        lines.push(format!("cp -RLp {} {}", quote(&origin), quote(&local(name))));
+    }
+    lines
+}
+
 /// The shell functions that stand for what keeps running.
 fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> {
     let crashes = log.iter().any(|done| done.action.deed == Some(Deed::End(Halt::Kill)));
@@ -144,7 +167,7 @@ fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> 
 
 /// The line for `log[index]`. An id that the program makes up in it, and that a later step is
 /// given, is kept in a variable, since it may differ in the next run.
-fn step(log: &[Done], index: usize, stand_ins: &mut Vec<(String, String)>) -> String {
+fn step(log: &[Done], index: usize, stand_ins: &mut StandIns) -> String {
     let (plain, printed) = (line(&log[index].action, stand_ins), &log[index].printed);
     let in_id = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     let mut captures = Vec::new();
@@ -178,35 +201,10 @@ fn step(log: &[Done], index: usize, stand_ins: &mut Vec<(String, String)>) -> St
 /// The script runs in a subshell, so that pasting it leaves the user's own shell as it was.
 pub fn script(site: &Site, drifts: bool) -> String {
     let (program, environment, log) = (site.program(), &site.environment, &site.log);
-    let mut lines = vec!["(".to_owned(), r#"dir=$(mktemp -d) && cd "$dir" || exit"#.to_owned()];
-    let toolchains: Vec<_> = environment
-        .toolchains
-        .iter()
-        .map(|(name, place)| format!("{name}={}", quote(&place.to_string_lossy())))
-        .collect();
-    let (at_top, below): (Vec<_>, Vec<_>) =
-        PLACES.into_iter().partition(|(_, place)| place.is_empty());
-    let exports = at_top.iter().map(|(name, _)| format!("{name}=\"$dir\"")).chain(toolchains);
-    lines.push(format!("export {}", exports.collect::<Vec<_>>().join(" ")));
-    // Unset, they fall back to the same places under the new home.
-    lines.push(format!(
-        "unset {}",
-        below
-            .iter()
-            .map(|(name, _)| name)
-            .chain(&environment.removed)
-            .copied()
-            .collect::<Vec<_>>()
-            .join(" ")
-    ));
-    for (name, origin) in &program.files {
-        let origin = format!("{}{}", origin.display(), if origin.is_dir() { "/." } else { "" });
-        lines.extend(parent(name).map(|parent| format!("mkdir -p {}", quote(&parent))));
-        lines.push(format!("cp -RLp {} {}", quote(&origin), quote(&local(name))));
-    }
+    let mut lines = vec!["(".to_owned()];
+    lines.extend(scratch_folder(program, environment));
     let mut stand_ins = environment.stand_ins();
-    let url =
-        site.url().map(|url| word(&super::hide_passwords(url.trim_end_matches('/')), &stand_ins));
+    let url = site.url().map(|url| word(&hide_passwords(url.trim_end_matches('/')), &stand_ins));
     lines.extend(helpers(program, url, log));
     let fixed = stand_ins.len();
     let steps: Vec<_> = (0..log.len()).map(|index| step(log, index, &mut stand_ins)).collect();

@@ -1,8 +1,16 @@
 //! The scratch folder on disk. Nothing here follows a link, and nothing outside it is ever changed.
 
-use super::scan::Scanner;
-use super::tree::{Content, Entry, Filter, Tree, modified};
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod watch;
+
+pub use tree::{Content, Filter, Measures, Tree, inside};
+
+use super::memory::Meter;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, utimensat};
+use scan::Scanner;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
@@ -10,9 +18,10 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use tempfile::TempDir;
+use tree::{Entry, modified};
 
 pub struct Folder {
-    pub scanner: Scanner,
+    scanner: Scanner,
     /// What the disk held when it was last looked at.
     last: Rc<Tree>,
     since: Since,
@@ -103,6 +112,19 @@ impl Folder {
         Ok(folder)
     }
 
+    pub fn dir(&self) -> &Path {
+        &self.scanner.dir
+    }
+
+    pub fn filter(&self) -> &Filter {
+        &self.scanner.filter
+    }
+
+    /// Counts the memory of its snapshots.
+    pub fn meter(&self) -> &Meter {
+        &self.scanner.meter
+    }
+
     /// Leaves a new, empty folder at the same path.
     pub fn wipe(&mut self) -> io::Result<()> {
         self.since = Since::Wipe;
@@ -150,11 +172,9 @@ impl Folder {
         // A scan that fails has used up what the watch knew.
         let is_watched = std::mem::replace(&mut self.since, Since::Wipe) != Since::Wipe;
         let touched = self.scanner.touched().filter(|_| is_watched);
-        self.last = match touched
-            .map(|touched| self.scanner.update(&self.last, touched))
-            .transpose()?
-            .flatten()
-        {
+        let updated =
+            touched.map_or(Ok(None), |touched| self.scanner.update(&self.last, touched))?;
+        self.last = match updated {
             Some(tree) => tree,
             None => {
                 if !fs::symlink_metadata(&self.scanner.dir).is_ok_and(|metadata| metadata.is_dir())
@@ -230,6 +250,3 @@ fn create(path: &Path, entry: &Entry) -> io::Result<()> {
     }
     set_modified(path, entry.modified)
 }
-
-#[cfg(test)]
-mod tests;

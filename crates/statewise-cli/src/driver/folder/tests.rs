@@ -2,7 +2,6 @@
 //! at it does, and a restore brings that back.
 
 use super::*;
-use crate::driver::tree::Content;
 use std::collections::BTreeMap;
 
 const PATHS: [&str; 6] = ["a", "b", "a/a", "a/b", "a/a/a", "a.txt"];

@@ -1,7 +1,7 @@
 //! One step on the program, and the checks that hold whatever the model expects of it.
 
-use super::site::{Sent, Site};
-use super::state::State;
+use crate::driver::site::{Sent, Site};
+use crate::driver::state::State;
 use statewise_engine::{Effect, Fault, Stop, Tally, Value};
 use statewise_model::{Oracle, Output};
 use std::rc::Rc;

@@ -1,8 +1,8 @@
 //! Takes snapshots of a folder, at a cost that follows what has changed in it. It follows no link.
 
-use super::memory::Meter;
-use super::tree::{Blob, Content, Entry, Filter, Stamp, Tree};
+use super::tree::{Blob, Content, Edit, Entry, Filter, Stamp, Tree};
 use super::watch::{Touched, Watch};
+use crate::driver::memory::Meter;
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
@@ -31,15 +31,19 @@ pub struct Scanner {
     /// Whether the program keeps running between scans.
     stays: bool,
     looked_at: usize,
-    /// What is left of the limits in the current scan: bytes to read, and entries.
-    room: (usize, usize),
+    /// What the current scan has read.
+    bytes_read: usize,
+    entries_read: usize,
 }
 
-fn too_large() -> io::Error {
-    io::Error::other(format!(
-        "it has grown past the limit of {} GiB or {MOST_ENTRIES} files",
-        LARGEST_FOLDER >> 30
-    ))
+fn within_limits(bytes: usize, entries: usize) -> io::Result<()> {
+    if bytes > LARGEST_FOLDER || entries > MOST_ENTRIES {
+        return Err(io::Error::other(format!(
+            "it has grown past the limit of {} GiB or {MOST_ENTRIES} files",
+            LARGEST_FOLDER >> 30
+        )));
+    }
+    Ok(())
 }
 
 fn stamp(metadata: &Metadata) -> Stamp {
@@ -65,7 +69,8 @@ impl Scanner {
             watch,
             stays,
             looked_at: 0,
-            room: (0, 0),
+            bytes_read: 0,
+            entries_read: 0,
         }
     }
 
@@ -77,7 +82,7 @@ impl Scanner {
     /// The folder, which held `last` before these paths were `touched`. If that is not all that can have
     /// changed, there is no snapshot.
     pub fn update(&mut self, last: &Rc<Tree>, touched: Touched) -> io::Result<Option<Rc<Tree>>> {
-        self.room = (LARGEST_FOLDER, MOST_ENTRIES);
+        (self.bytes_read, self.entries_read) = (0, 0);
         let (mut edits, mut walked) = (Vec::new(), None::<PathBuf>);
         for (name, is_renewed) in touched {
             let is_folder = |entry: &&Rc<Entry>| matches!(entry.content, Content::Folder);
@@ -105,7 +110,7 @@ impl Scanner {
                 }
             }
         }
-        let tree = self.checked(Tree::edited(last, edits, &self.meter))?;
+        let tree = self.edited(last, edits)?;
         // A file with several names can change under one of which we hear nothing.
         Ok((!tree.has_hard_links() && !last.has_hard_links()).then_some(tree))
     }
@@ -115,18 +120,15 @@ impl Scanner {
         if self.watch.is_none() && !self.stays && self.looked_at > WORTH_A_WATCH {
             (self.watch, self.looked_at) = (Watch::new(false), 0);
         }
-        self.room = (LARGEST_FOLDER, MOST_ENTRIES);
+        (self.bytes_read, self.entries_read) = (0, 0);
         let entries = self.walk(PathBuf::new(), fs::symlink_metadata(&self.dir)?, last)?;
         self.looked_at += entries.len();
-        self.checked(Tree::edited(last, vec![(0..last.entries.len(), entries)], &self.meter))
+        self.edited(last, vec![(0..last.entries.len(), entries)])
     }
 
-    fn checked(&self, tree: Rc<Tree>) -> io::Result<Rc<Tree>> {
-        if tree.totals.bytes > LARGEST_FOLDER || tree.entries.len() > MOST_ENTRIES {
-            Err(too_large())
-        } else {
-            Ok(tree)
-        }
+    fn edited(&self, last: &Rc<Tree>, edits: Vec<Edit>) -> io::Result<Rc<Tree>> {
+        let tree = Tree::edited(last, edits, &self.meter);
+        within_limits(tree.totals.bytes, tree.entries.len()).map(|()| tree)
     }
 
     /// What is at `name` and below it, in order.
@@ -144,14 +146,9 @@ impl Scanner {
                 entries.push(known.clone());
                 continue;
             }
-            let size = if metadata.is_file() { metadata.len() as usize } else { 0 };
-            self.room = self
-                .room
-                .0
-                .checked_sub(size)
-                .zip(self.room.1.checked_sub(1))
-                .filter(|_| waiting.len() <= MOST_ENTRIES)
-                .ok_or_else(too_large)?;
+            self.bytes_read += if metadata.is_file() { metadata.len() as usize } else { 0 };
+            self.entries_read += 1;
+            within_limits(self.bytes_read, self.entries_read.max(waiting.len()))?;
             // A time that settles while the file is being read would vouch for what was not read.
             let settled = (metadata.is_file() && is_settled(&metadata)).then(|| stamp(&metadata));
             let content = self.read(&name, &metadata, &mut waiting).unwrap_or(Content::Opaque);

@@ -1,6 +1,6 @@
 //! A snapshot of a folder: its files with their content, modes and times.
 
-use super::memory::{Charge, Meter};
+use crate::driver::memory::{Charge, Meter};
 use globset::GlobSet;
 use rustix::fs::Timespec;
 use std::cell::Cell;
@@ -95,6 +95,9 @@ pub struct Tree {
     pub restorable: bool,
     _charge: Charge,
 }
+
+/// A range of a tree's entries, and what takes their place.
+pub type Edit = (Range<usize>, Vec<Rc<Entry>>);
 
 /// `path` without `.` and `..`, if it is relative and stays inside.
 pub fn inside(path: &Path) -> Option<PathBuf> {
@@ -221,12 +224,8 @@ impl Tree {
         })
     }
 
-    /// `old` with each range of its entries replaced. The `edits` are in order.
-    pub fn edited(
-        old: &Rc<Tree>,
-        mut edits: Vec<(Range<usize>, Vec<Rc<Entry>>)>,
-        meter: &Meter,
-    ) -> Rc<Tree> {
+    /// The `edits` are in order.
+    pub fn edited(old: &Rc<Tree>, mut edits: Vec<Edit>, meter: &Meter) -> Rc<Tree> {
         edits.retain(|(range, new)| {
             !old.entries[range.clone()].iter().map(Rc::as_ptr).eq(new.iter().map(Rc::as_ptr))
         });
@@ -286,13 +285,8 @@ impl Tree {
                 (None, None) => return found,
                 (Some(a), Some(b)) if Rc::ptr_eq(a, b) => Ordering::Equal,
                 (Some(a), Some(b)) => a.path.cmp(&b.path),
-                (a, _) => {
-                    if a.is_some() {
-                        Ordering::Less
-                    } else {
-                        Ordering::Greater
-                    }
-                }
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
             };
             match [ours.next_if(|_| order.is_le()), theirs.next_if(|_| order.is_ge())] {
                 [Some(a), Some(b)] if Rc::ptr_eq(a, b) || a.is_copy_of(b) => {}

@@ -1,0 +1,81 @@
+//! Keeps secrets, and what differs from run to run, out of what is shown.
+
+use super::message::{escape, inside_json_string};
+use std::cmp::Reverse;
+
+/// Hiding a short value would garble the report, so that takes a name which suggests a secret.
+const SHORTEST_SECRET: usize = 8;
+const SECRET_NAMES: [&str; 6] = ["SECRET", "TOKEN", "PASS", "KEY", "AUTH", "PIN"];
+
+/// Texts that must not be shown, each with the shell variable that stands for it.
+pub type StandIns = Vec<(String, String)>;
+
+pub fn is_secret(name: &str, value: &str) -> bool {
+    value.len() >= SHORTEST_SECRET
+        || value.len() > 2 && SECRET_NAMES.iter().any(|sign| name.to_uppercase().contains(sign))
+}
+
+/// Adds how JSON and URLs spell each text, and puts the longest first, so that none leaves a tail.
+pub fn with_spellings(mut stand_ins: StandIns) -> StandIns {
+    let encoded = |(text, name): &(String, String)| {
+        [inside_json_string(text), escape(&text.into())].map(|spelling| (spelling, name.clone()))
+    };
+    let spellings: Vec<_> = stand_ins
+        .iter()
+        .flat_map(encoded)
+        .filter(|spelling| !stand_ins.contains(spelling))
+        .collect();
+    stand_ins.extend(spellings);
+    stand_ins.sort_by_key(|(text, _)| Reverse(text.len()));
+    stand_ins
+}
+
+pub fn mask(text: &str, stand_ins: &StandIns) -> String {
+    stand_ins.iter().fold(text.to_owned(), |text, (hidden, name)| match name.as_str() {
+        // A number is a port only where it looks like one.
+        "port" => [":", "port "].iter().fold(text, |text, sign| {
+            text.replace(&format!("{sign}{hidden}"), &format!("{sign}$port"))
+        }),
+        _ => replace(text, hidden, &format!("${name}")),
+    })
+}
+
+/// Puts `stand_in` for `hidden`, also where a report has escaped it or cut it off.
+fn replace(mut text: String, hidden: &str, stand_in: &str) -> String {
+    let as_debug = format!("{hidden:?}");
+    for spelling in [hidden, &inside_json_string(hidden), &as_debug[1..as_debug.len() - 1]] {
+        text = text.replace(spelling, stand_in);
+        let cuts = spelling.char_indices().rev().filter(|(end, _)| *end > 2 && text.contains('…'));
+        if let Some(start) =
+            cuts.map(|(end, _)| format!("{}…", &spelling[..end])).find(|start| text.contains(start))
+        {
+            text = text.replace(&start, &format!("{stand_in}…"));
+        }
+    }
+    text
+}
+
+/// `text` without the passwords of the URLs in it, as when an error quotes the model.
+pub fn hide_passwords(text: &str) -> String {
+    let ends_url = |c: char| c.is_whitespace() || c == '"';
+    let hide = |after_scheme: &str| {
+        let (url, rest) =
+            after_scheme.split_at(after_scheme.find(ends_url).unwrap_or(after_scheme.len()));
+        let mut url = url.to_owned();
+        if let Some((start, end)) = url
+            .find(':')
+            .zip(url.rfind('@'))
+            .filter(|(start, end)| start < end && !url[..*start].contains('/'))
+        {
+            url.replace_range(start + 1..end, &"*".repeat(end - start - 1));
+        }
+        if let Some(start) = url.find("password=").map(|key| key + "password=".len()) {
+            let length = url[start..].find('&').unwrap_or(url.len() - start);
+            url.replace_range(start..start + length, &"*".repeat(length));
+        }
+        url + rest
+    };
+    let parts = text.split("://").enumerate();
+    let parts = parts.map(|(index, part)| if index == 0 { part.to_owned() } else { hide(part) });
+    parts.collect::<Vec<_>>().join("://")
+}
