@@ -266,7 +266,7 @@ fn answering(answer: &str, ops: &str) -> Project {
     let project = Project::new("", &model);
     let server = format!(
         r"
-import os, signal, socket, sys, time
+import socket, sys
 listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))
 def reply(status, fields='', body=b''):
     client.sendall(f'HTTP/1.1 {{status}} X\r\n{{fields}}Content-Length: {{len(body)}}\r\n\r\n'.encode() + body)
@@ -320,15 +320,29 @@ fn a_refusal_ends_the_sending_though_the_connection_stays() {
     answering("reply(413)", LARGE_PUT).test(1).exits(0);
 }
 
+/// It accepts no connection, and has room for as many as it is told. Then it interrupts statewise.
+const DEAF: &str = "
+import os, select, signal, socket, sys, time
+listener = socket.create_server(('127.0.0.1', int(sys.argv[1])), backlog=int(sys.argv[2]))
+select.select([listener], [], [])
+time.sleep(3)
+os.kill(os.getppid(), signal.SIGINT)
+time.sleep(15)
+open(sys.path[0] + '/late', 'w').close()
+";
+
 #[test]
 #[ignore = "needs Python"]
-fn an_interruption_does_not_wait_for_a_blocked_write() {
-    let interrupt = "time.sleep(1); os.system(f'(sleep 20; : >{sys.path[0]!r}/late) &'); os.kill(os.getppid(), signal.SIGINT)";
-    let project = answering(interrupt, LARGE_PUT);
-    project.write("model.yaml", project.read("model.yaml").replace("3s", "30s"));
-    // With several jobs, the signal reaches a thread other than the one that writes.
-    project.run("test model.yaml --jobs 2").exits(130);
-    assert!(!project.path("late").exists());
+fn an_interruption_waits_neither_for_a_connection_nor_for_a_write() {
+    for room in [0, 9] {
+        let server = format!("python3 -S ${{here}}/deaf.py ${{port}} {room}");
+        let model = format!("system: {{ server: '{server}', timeout: 60s }}\nops: {LARGE_PUT}");
+        let project = Project::new("", &model);
+        project.write("deaf.py", DEAF);
+        // With several jobs, the signal reaches a thread other than those that wait.
+        project.run("test model.yaml --jobs 2").exits(130);
+        assert!(!project.path("late").exists(), "{room}");
+    }
 }
 
 #[test]
