@@ -357,6 +357,13 @@ fn interim_responses_and_lengths_without_a_body_are_passed_over() {
 
 #[test]
 #[ignore = "needs Python"]
+fn what_follows_a_response_is_no_part_of_the_next() {
+    let answer = r"client.sendall(b'HTTP/1.1 200 X\r\nContent-Length: 1\r\n\r\nabc')";
+    answering(answer, "{ go: { request: GET /, output: \"'a'\" } }").test(9).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn cookies_stay_apart_and_may_name_any_local_host() {
     let answer = r"reply(200, 'Set-Cookie: a=1; Domain=localhost\r\nSet-Cookie: b=2\r\n', head)";
     let model = r#"

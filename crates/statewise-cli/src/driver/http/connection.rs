@@ -29,6 +29,8 @@ const ONE_ATTEMPT: Duration = Duration::from_secs(1);
 thread_local! {
     static DEADLINE: Cell<Instant> = Cell::new(Instant::now());
     static IS_SERVERS_TURN: Cell<bool> = const { Cell::new(false) };
+    /// Those of the last connection. New ones can make the heap grow and shrink for each request.
+    static SPARE_BUFFERS: Cell<Option<LazyBuffers>> = const { Cell::new(None) };
 }
 
 pub fn agent() -> Agent {
@@ -97,7 +99,7 @@ impl Connector for Dialler {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
         IS_SERVERS_TURN.set(false);
-        let buffers = LazyBuffers::new(BUFFER_SIZE, BUFFER_SIZE);
+        let buffers = SPARE_BUFFERS.take().unwrap_or_else(unallocated_buffers);
         Ok(Some(Socket { stream, buffers, is_refused: false }))
     }
 }
@@ -108,6 +110,17 @@ struct Socket {
     buffers: LazyBuffers,
     /// A server may answer, or close, before it has read the whole body.
     is_refused: bool,
+}
+
+fn unallocated_buffers() -> LazyBuffers {
+    LazyBuffers::new(BUFFER_SIZE, BUFFER_SIZE)
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.buffers.input_consume(self.buffers.input().len());
+        SPARE_BUFFERS.set(Some(std::mem::replace(&mut self.buffers, unallocated_buffers())));
+    }
 }
 
 impl Socket {
