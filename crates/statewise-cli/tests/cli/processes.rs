@@ -186,3 +186,31 @@ fn a_secret_stays_hidden_when_it_is_encoded() {
     );
     assert!(!run.exits(1).says("$API_KEY").stdout.contains("secret"));
 }
+
+/// It keeps the last digit of a count in a file that is mapped into memory.
+const MAPPER: &str = "
+import mmap, sys
+file = open('digit', 'w+b')
+file.truncate(1)
+memory = mmap.mmap(file.fileno(), 1)
+for count, _ in enumerate(sys.stdin, 1):
+    memory[:] = b'%d' % (count % 10)
+    print(flush=True)
+";
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Python"]
+fn a_write_through_a_memory_mapping_is_seen() {
+    let model = r#"
+system: { process: "python3 -S ${here}/mapper.py" }
+vars: { n: 0 }
+setup: [up, up, up]
+ops: { up: { wait: 40ms, send: up, do: n++ } }
+observe: { digit: "file('digit')" }
+invariants: { agrees: seen.digit == String(n % 10) }
+"#;
+    let project = Project::new("", model);
+    project.write("mapper.py", MAPPER);
+    project.test(10).exits(0);
+}

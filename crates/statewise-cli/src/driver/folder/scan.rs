@@ -17,6 +17,10 @@ const MOST_ENTRIES: usize = 200_000;
 /// Setting up a watch and ending it costs as much as looking at this many files, over all scans.
 const WORTH_A_WATCH: usize = 2000;
 
+/// A write through a memory mapping need not change a file's times, so one that is open is read after
+/// every step, up to this size.
+const LARGEST_REREAD: usize = 256 << 10;
+
 /// File times come from a coarse clock, so a file that changed more recently than this may change
 /// again without its times showing it. Some file systems keep only whole seconds.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
@@ -91,6 +95,7 @@ impl Scanner {
             if !is_reachable || walked.as_ref().is_some_and(|walked| name.starts_with(walked)) {
                 continue;
             }
+            last.get(&name).into_iter().for_each(|known| self.distrust_stamp(known));
             let (range, metadata) =
                 (last.within(&name), fs::symlink_metadata(self.dir.join(&name)));
             let same_folder = last.get(&name).filter(is_folder).filter(|_| !is_renewed);
@@ -113,6 +118,15 @@ impl Scanner {
         let tree = self.edited(last, edits)?;
         // A file with several names can change under one of which we hear nothing.
         Ok((!tree.has_hard_links() && !last.has_hard_links()).then_some(tree))
+    }
+
+    fn distrust_stamp(&self, entry: &Entry) {
+        if let Content::File(blob) = &entry.content
+            && blob.bytes.len() <= LARGEST_REREAD
+            && self.filter.shows(&entry.path)
+        {
+            entry.stamp.set(None);
+        }
     }
 
     /// The folder, from a look at every entry. Only files that may differ from those in `last` are read.
