@@ -2,7 +2,6 @@
 //! perhaps a database.
 
 mod action;
-mod connection;
 mod environment;
 mod folder;
 mod http;
@@ -17,23 +16,20 @@ mod preflight;
 mod process;
 mod program;
 mod resident;
-mod scan;
+mod secrets;
 mod server;
 mod site;
 mod state;
-mod step;
 mod storage;
 mod system;
 mod transcript;
-mod tree;
 mod version;
-mod watch;
 
-pub use environment::hide_passwords;
+pub use folder::inside;
 pub use message::{Body, Json, Line, Request};
 pub use plan::check_templates;
 pub use program::{Command, Database, Halt, Law, LawStep, Program, Resident, Sending, Via};
+pub use secrets::hide_passwords;
 pub use site::Versions;
 pub use system::{ProgramSystem, Snapshot, explain};
 pub use transcript::quote;
-pub use tree::inside;

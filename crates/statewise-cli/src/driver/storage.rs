@@ -1,14 +1,13 @@
 //! A program's folder and database: reading their state, keeping it, and returning to it.
 
 use super::action::Reply;
-use super::folder::Folder;
+use super::folder::{Content, Filter, Folder, Tree};
 use super::inspect::{Current, Reader, image};
 use super::known::Known;
 use super::memory::Charge;
 use super::program::{Database, Program};
 use super::state::State;
-use super::tree::{Content, Filter};
-use crate::database::{Postgres, Sqlite, Template};
+use crate::database::{self, Postgres, ReadError, Sqlite, Template};
 use statewise_engine::Stop;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -53,9 +52,9 @@ impl Storage {
         )
         .map_err(no_folder)?;
         let state =
-            State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), &folder.scanner.meter);
+            State::new(folder.scan().map_err(no_folder)?, Ok(Rc::default()), folder.meter());
         let current = Current {
-            dir: folder.scanner.dir.clone(),
+            dir: folder.dir().to_owned(),
             state: Rc::new(state).into(),
             reader: reader.into(),
         };
@@ -71,11 +70,11 @@ impl Storage {
     }
 
     pub fn dir(&self) -> &Path {
-        &self.folder.scanner.dir
+        self.folder.dir()
     }
 
     pub fn filter(&self) -> &Filter {
-        &self.folder.scanner.filter
+        self.folder.filter()
     }
 
     pub fn state(&self) -> Rc<State> {
@@ -88,7 +87,7 @@ impl Storage {
     }
 
     pub fn is_short_of_memory(&self) -> bool {
-        self.folder.scanner.meter.bytes() > self.memory + self.state().tree.totals.bytes
+        self.folder.meter().bytes() > self.memory + self.state().tree.totals.bytes
     }
 
     /// On a full disk any program fails, and that is no fault of its own.
@@ -103,7 +102,7 @@ impl Storage {
 
     /// `reply`, as what led to the current state.
     pub fn known(&self, reply: Reply) -> Rc<Known> {
-        Known::new(reply, self.state(), &self.folder.scanner.meter)
+        Known::new(reply, self.state(), self.folder.meter())
     }
 
     /// Makes `state` the current one, without touching the disk.
@@ -133,26 +132,35 @@ impl Storage {
     pub fn scan(&mut self) -> Result<(), Stop> {
         for _ in 0..READINGS {
             let tree = self.folder.scan().map_err(disk)?;
-            let content = match &mut *self.current.reader.borrow_mut() {
-                Reader::None => self.state().content.clone(),
-                Reader::Sqlite(_, path)
-                    if tree
-                        .get(path)
-                        .is_some_and(|entry| !matches!(entry.content, Content::File(_))) =>
-                {
-                    Err(format!("{} is no ordinary file, or may not be read", path.display()))
+            let content = match self.read_database(&tree) {
+                Ok(content) => Ok(content),
+                Err(ReadError::Corrupt(cause)) => Err(cause),
+                Err(ReadError::Failed(cause)) => {
+                    return Err(Stop::Broken(format!(
+                        "cannot read the program's database: {cause}"
+                    )));
                 }
-                Reader::Sqlite(sqlite, path) => sqlite.read(image(&tree, path)),
-                Reader::Postgres(postgres) => Ok(postgres.read().map_err(|cause| {
-                    Stop::Broken(format!("cannot read the program's database: {cause}"))
-                })?),
             };
-            self.enter(Rc::new(State::new(tree, content, &self.folder.scanner.meter)));
+            self.enter(Rc::new(State::new(tree, content, self.folder.meter())));
             if self.state().content.is_ok() {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn read_database(&self, tree: &Tree) -> Result<Rc<database::Content>, ReadError> {
+        match &mut *self.current.reader.borrow_mut() {
+            Reader::None => self.state().content.clone().map_err(ReadError::Corrupt),
+            Reader::Sqlite(sqlite, path) => match tree.get(path).map(|entry| &entry.content) {
+                None | Some(Content::File(_)) => sqlite.read(image(tree, path)),
+                Some(_) => Err(ReadError::Corrupt(format!(
+                    "{} is no ordinary file, or may not be read",
+                    path.display()
+                ))),
+            },
+            Reader::Postgres(postgres) => postgres.read().map_err(ReadError::Failed),
+        }
     }
 
     fn on_server<T>(
@@ -182,12 +190,11 @@ impl Storage {
         if !self.state().tree.restorable {
             return Ok(None);
         }
-        let template = self.on_server(Postgres::save)?;
-        Ok(Some(Kept(
-            self.state(),
-            template
-                .map(|template| (template, self.folder.scanner.meter.charge(COST_OF_A_TEMPLATE))),
-        )))
+        let cost = || self.folder.meter().charge(COST_OF_A_TEMPLATE);
+        Ok(match self.on_server(Postgres::save)? {
+            None => Some(Kept(self.state(), None)),
+            Some(saved) => saved.map(|template| Kept(self.state(), Some((template, cost())))),
+        })
     }
 
     pub fn restore(&mut self, Kept(state, template): &Kept) -> Result<(), Stop> {
