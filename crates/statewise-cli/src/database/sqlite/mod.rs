@@ -2,6 +2,7 @@
 
 mod cell;
 mod image;
+mod maths;
 mod query;
 mod read;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A model's query on an SQLite database, which may only read.
 
-use super::{Failure, Image, describe, limit_time};
+use super::{Failure, Image, describe, limit_time, maths};
 use crate::database::QueryError;
 use crate::database::answer::Answer;
 use crate::database::table::Cell;
@@ -37,8 +37,9 @@ const STORED_PRAGMAS: [&str; 9] = [
     "user_version",
 ];
 
-/// Stops other pragmas, since they act as soon as they are prepared, some on the whole process.
+/// Readies it for queries. Other pragmas are stopped, since they act as soon as they are prepared, some on the whole process.
 pub fn guarded(mut connection: Connection) -> Result<Connection, Failure> {
+    maths::add_to(&connection)?;
     connection.authorizer(Some(|context: AuthContext| match context.action {
         AuthAction::Pragma { pragma_name, pragma_value } => {
             let is_among = |names: &[&str]| names.contains(&&*pragma_name.to_lowercase());

@@ -211,6 +211,13 @@ fn a_query_gives_what_json_holds() {
 }
 
 #[test]
+fn a_query_has_the_maths_functions() {
+    let sql = "SELECT sqrt('6.25') a, ceil(7) b, ln(0) c, sqrt(-1) d, mod(7.5, 2) e, cos('x') f";
+    let expected = "[{a: 2.5, b: 7, c: null, d: null, e: 1.5, f: null}]";
+    assert_eq!(Program::new("", &[]).query(sql).unwrap(), expected);
+}
+
+#[test]
 fn an_integer_is_never_rounded() {
     let mut program = Program::new("", &[]);
     assert_eq!(program.query("SELECT (1 << 53) - 1 n").unwrap(), "[{n: 9007199254740991}]");
