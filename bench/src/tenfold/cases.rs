@@ -12,7 +12,7 @@ const FEW_STEPS: u64 = 20_000;
 /// The name, the usual size, and the run.
 pub type Case = (&'static str, usize, fn() -> Outcome);
 
-pub const CASES: [Case; 17] = [
+pub const CASES: [Case; 18] = [
     ("ops-search", 20, || spends::<Operations>(check(), STEPS)),
     ("ops-random", 20, || spends::<Operations>(check().strategy(Strategy::Random), STEPS)),
     ("ops-art", 20, || spends::<Operations>(check().strategy(Strategy::Art), FEW_STEPS)),
@@ -21,6 +21,7 @@ pub const CASES: [Case; 17] = [
     ("ops-preferences", 20, || passes::<Operations<true>>(check().steps(STEPS))),
     ("ops-explore", 20, || explores::<Operations>(check(), 100)),
     ("ops-reliability", 20, trials::<Operations>),
+    ("states-predicates", 50, || spends::<Ring>(check(), FEW_STEPS)),
     ("states-search", 50, || spends(designed(), FEW_STEPS)),
     ("states-suite", 50, || {
         passes(designed().strategy(Strategy::Suite { method: Method::Smallest, extra_states: 1 }))

@@ -1,7 +1,7 @@
 //! Machines of any size. A process has one size, which is set before its run.
 
 use statewise::parts::{Domain, Effect, MeasureKind, Operation, Parameter, Signature, Value};
-use statewise::{Fault, Machine, Phase, Runtime};
+use statewise::{Fault, Machine, Phase, Predicate, Runtime};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -65,40 +65,63 @@ impl<const PREFERENCES: bool> Machine for Operations<PREFERENCES> {
     }
 }
 
-/// Walks around a ring of that many places, as [`Ring::chart`] says.
-#[derive(Clone, Default)]
+/// Walks around a ring of that many places, each with a predicate, as [`Ring::chart`] says.
+#[derive(Clone)]
 pub struct Ring(usize);
 
-#[statewise::machine(clone)]
+const MOVES: [&str; 2] = ["next", "jump"];
+
+fn moved(place: usize, op: usize) -> usize {
+    [place + 1, place * 3 + 2][op] % size()
+}
+
 impl Ring {
-    #[op]
-    fn next(&mut self) {
-        self.0 = (self.0 + 1) % size();
-    }
-
-    #[op]
-    fn jump(&mut self) {
-        self.0 = (self.0 * 3 + 2) % size();
-    }
-
-    #[measure]
-    fn place(&self) -> usize {
-        self.0
-    }
-
-    #[fingerprint]
-    fn whole(&self) -> usize {
-        self.0
-    }
-
     pub fn chart() -> String {
-        let arrows = |from| {
-            let (mut next, mut jump) = (Ring(from), Ring(from));
-            next.next();
-            jump.jump();
-            format!("S{from} --> S{} : next\nS{from} --> S{} : jump\n", next.0, jump.0)
+        let arrow = |from, op| format!("S{from} --> S{} : {}\n", moved(from, op), MOVES[op]);
+        let arrows = (0..size()).flat_map(|from| [arrow(from, 0), arrow(from, 1)]);
+        format!("stateDiagram-v2\n[*] --> S0\n{}", String::from_iter(arrows))
+    }
+}
+
+impl Machine for Ring {
+    fn signature() -> Signature {
+        let operation = |name: &str| Operation {
+            name: name.into(),
+            weight: 1.0,
+            effect: Effect::Any,
+            parameters: Vec::new(),
         };
-        format!("stateDiagram-v2\n[*] --> S0\n{}", String::from_iter((0..size()).map(arrows)))
+        Signature { operations: MOVES.map(operation).into(), ..Signature::default() }
+    }
+
+    fn init(_: &[Value], _: &Runtime) -> Result<Self, Box<Fault>> {
+        Ok(Ring(0))
+    }
+
+    fn apply(&mut self, op: usize, _: &[Value], _: &Runtime) -> Result<(), Box<Fault>> {
+        self.0 = moved(self.0, op);
+        Ok(())
+    }
+
+    fn predicates() -> Vec<Predicate> {
+        let names = (0..size()).map(|place| &*format!("S{place}").leak());
+        names.map(|name| Predicate { name, group: "", state: name }).collect()
+    }
+
+    fn holding(&self) -> Vec<bool> {
+        (0..size()).map(|place| place == self.0).collect()
+    }
+
+    fn fingerprint(&self) -> Option<u64> {
+        Some(self.0 as u64)
+    }
+
+    fn duplicate(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
+    fn rust(_: Phase, _: bool) -> Vec<String> {
+        Vec::new()
     }
 }
 

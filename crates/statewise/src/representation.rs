@@ -27,6 +27,8 @@ pub(crate) trait Follower {
 
 pub(crate) struct Representation {
     predicates: Vec<Predicate>,
+    /// The predicates of each group.
+    groups: Vec<Vec<usize>>,
     design: Option<Box<dyn Follower>>,
     /// Which predicates hold now.
     holding: Vec<bool>,
@@ -45,8 +47,16 @@ impl Representation {
     pub(crate) fn new<M: Machine>(design: Option<Box<dyn Follower>>) -> Option<Representation> {
         let predicates = M::predicates();
         let (holding, sightings) = (vec![false; predicates.len()], vec![0; predicates.len()]);
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for (index, predicate) in predicates.iter().enumerate() {
+            match groups.iter_mut().find(|group| predicates[group[0]].group == predicate.group) {
+                Some(group) => group.push(index),
+                None => groups.push(vec![index]),
+            }
+        }
         (!predicates.is_empty() || design.is_some()).then(|| Representation {
             predicates,
+            groups,
             design,
             holding,
             sightings,
@@ -124,30 +134,20 @@ impl Representation {
                     .chain(self.holding.iter().copied().map(Value::Bool));
                 design.follow(step, &readings.collect::<Vec<_>>())?
             }
-            None => self.predicates.iter().find_map(|predicate| self.partition_of(predicate.group)),
+            None => self.groups.iter().find_map(|group| self.partition_of(group)),
         };
         self.breach.as_ref().map_or(Ok(()), |breach| {
             Err(Fault { expected: None, actual: None, ..breach.fault() }.into())
         })
     }
 
-    fn partition_of(&self, group: &str) -> Option<Breach> {
-        let members = || {
-            self.predicates
-                .iter()
-                .zip(&self.holding)
-                .filter(|(predicate, _)| predicate.group == group)
-        };
-        if members().filter(|(_, holds)| **holds).count() == 1 {
+    fn partition_of(&self, group: &[usize]) -> Option<Breach> {
+        let holding = || group.iter().filter(|predicate| self.holding[**predicate]);
+        if holding().count() == 1 {
             return None;
         }
-        let names = |all: bool| {
-            members()
-                .filter(|(_, holds)| all || **holds)
-                .map(|(predicate, _)| predicate.name)
-                .collect::<Vec<_>>()
-        };
-        Breach::find(&names(true), &names(false))
+        let name = |predicate: &usize| self.predicates[*predicate].name;
+        Breach::find(&Vec::from_iter(group.iter().map(name)), &Vec::from_iter(holding().map(name)))
     }
 
     /// Tells the current representation and design states from the others.

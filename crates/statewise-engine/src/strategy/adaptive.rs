@@ -79,12 +79,17 @@ impl Chooser {
             if !self.draw(runner, op, Some(&mut domains))? {
                 break;
             }
-            let record = best.as_ref().map_or(-1.0, |(distance, _)| *distance);
-            let nearest = earlier.iter().try_fold(f64::MAX, |nearest, input| {
-                Some(nearest.min(squared(&domains, runner.trail.pending(), input)))
-                    .filter(|nearest| *nearest > record)
-            });
-            best = nearest.map(|nearest| (nearest, runner.trail.pending().to_vec())).or(best);
+            let record = best.as_ref().map_or(-1f64, |(distance, _)| *distance);
+            let mut nearest = f64::MAX;
+            for input in &*earlier {
+                nearest = nearest.min(squared(&domains, runner.trail.pending(), input));
+                if nearest <= record.max(0.0) {
+                    break;
+                }
+            }
+            if nearest > record {
+                best = Some((nearest, runner.trail.pending().to_vec()));
+            }
             runner.trail.drop_pending();
         }
         let Some((_, args)) = best else { return Ok(false) };

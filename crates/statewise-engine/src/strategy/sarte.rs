@@ -8,8 +8,9 @@ use crate::search::{Go, Walk};
 use crate::{Ending, MeasureKind, Rng, Signature, System, Trail, hash_of};
 use std::collections::HashMap;
 
-/// Bounds the memory of what has been tried in each state.
+/// What has been tried in each state is forgotten after this many states or inputs, which bounds the memory.
 const MOST_HISTORIES: usize = 4096;
+const MOST_INPUTS: usize = 1 << 20;
 
 /// The settings of SARTE.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,12 +49,32 @@ struct Spot<S: System> {
     saved: Option<Saved<S>>,
 }
 
+#[derive(Default)]
+struct Histories {
+    by_state: HashMap<Option<u64>, History>,
+    inputs: usize,
+    are_kept: bool,
+}
+
+impl Histories {
+    /// The history of the state `key`, for one more input.
+    fn of(&mut self, key: Option<u64>) -> Option<&mut History> {
+        self.inputs += 1;
+        // A lone history has a bound of its own.
+        let states = self.by_state.len();
+        if states > MOST_HISTORIES || states > 1 && self.inputs > MOST_INPUTS {
+            (self.by_state, self.inputs) = Default::default();
+        }
+        self.are_kept.then(|| self.by_state.entry(key).or_default())
+    }
+}
+
 pub(super) struct Rounds {
     settings: Sarte,
     chooser: Chooser,
     /// Apart from the chooser's, so that without state the inputs are just those of ART.
     rng: Rng,
-    histories: HashMap<Option<u64>, History>,
+    histories: Histories,
     /// The least and the greatest value of each measure so far.
     ranges: Vec<(i64, i64)>,
     /// This job's share of the sequences.
@@ -92,21 +113,10 @@ impl Rounds {
             settings,
             rng: Rng::new(rng.clone().bits(), 0),
             chooser: Chooser::new(signature, rng),
-            histories: HashMap::new(),
+            histories: Histories { are_kept: settings.adaptive_inputs, ..Histories::default() },
             ranges: vec![(i64::MAX, i64::MIN); signature.measures.len()],
             left: settings.sequences.map_or(u64::MAX, share),
         }
-    }
-
-    fn history(
-        histories: &mut HashMap<Option<u64>, History>,
-        adapts: bool,
-        key: Option<u64>,
-    ) -> Option<&mut History> {
-        if histories.len() > MOST_HISTORIES {
-            histories.clear();
-        }
-        adapts.then(|| histories.entry(key).or_default())
     }
 
     /// Runs the inputs of one round from `here`, where the system is. Returns the distinct next states.
@@ -123,7 +133,7 @@ impl Rounds {
             }
             walk.keep_pace()?;
             let history =
-                Rounds::history(&mut self.histories, self.settings.adaptive_inputs, here.key);
+                self.histories.of(here.key);
             let Some(op) = self.chooser.choose(walk.runner, history)? else { break };
             walk.test(op)?;
             let reached = spot(walk)?;
@@ -177,7 +187,7 @@ impl<S: System> Tester<S> for Rounds {
         if !begin(
             walk,
             &mut self.chooser,
-            Rounds::history(&mut self.histories, self.settings.adaptive_inputs, None),
+            self.histories.of(None),
         )? {
             return Ok(());
         }
