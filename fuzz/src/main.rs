@@ -3,15 +3,19 @@
 
 #![no_main]
 
-use statewise_engine::{Domain, Effect, Language, Operation, Parameter, Rng, Signature, Value};
+use statewise_engine::{
+    Domain, Effect, Language, Operation, Parameter, Rng, Signature, Stop, Value,
+};
 use statewise_model::{
-    Expr, Format, Ignore, Model, ModelError, NoFiles, Op, Oracle, Pattern, Source, Syntax,
+    Chart, Expr, Format, Ignore, Model, ModelError, NoFiles, Op, Oracle, Pattern, Source, Syntax,
     Template, import,
 };
 use statewise_reliability::{Profile, Reliability, fit};
 use statewise_store::Saved;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
+
+const STEPS: usize = 12;
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").unwrap_or_default());
 
@@ -51,12 +55,24 @@ fn chart(format: Format, text: &str) {
         Ok(chart) => chart,
         Err(error) => return show(text, &error),
     };
+    Chart::from_value(&chart.to_value()).unwrap();
     let ops = chart.inputs(std::iter::empty()).into_iter().map(Op::new).collect();
     let model = Model { vars: chart.vars.clone(), ops, chart, ..Model::new(source(text)) };
     match Oracle::new(Arc::new(model), Rc::new(NoFiles)) {
-        Ok(mut oracle) => drop(oracle.reset()),
+        Ok(oracle) => drop(walk(oracle)),
         Err(error) => show(text, &error),
     }
+}
+
+/// Sends the operations in turn. The chart must always be in some state.
+fn walk(mut oracle: Oracle) -> Result<(), Stop> {
+    oracle.reset()?;
+    for op in (0..oracle.model().ops.len()).cycle().take(STEPS) {
+        oracle.begin(op, &[])?;
+        oracle.judge(op, &[], Rc::default(), true, &mut |_, _, _| Err(Stop::Interrupted))?;
+        assert!(oracle.design_state().is_some());
+    }
+    Ok(())
 }
 
 fn template(text: &str) {

@@ -31,7 +31,8 @@ pub fn side_by_side(values: [&Value; 2]) -> [String; 2] {
     values.map(sorted).map(|value| if long { value.to_spaced_json(2) } else { value.to_json() })
 }
 
-fn sorted(value: &Value) -> Value {
+/// `value` with all fields in the order of their names.
+pub(crate) fn sorted(value: &Value) -> Value {
     match value {
         Value::List(items) => items.iter().map(sorted).collect(),
         Value::Map(fields) => Value::map(

@@ -1,8 +1,7 @@
 //! A model as data.
 
-use crate::Syntax;
-use crate::source::{mentions, words};
-use crate::{Chart, Expr, Located, Name, Pattern, Source};
+use crate::source::{mentions, unplaced, words};
+use crate::{Chart, Expr, Located, Name, Pattern, Source, Syntax};
 use statewise_engine::{Effect, Step, Value};
 use std::sync::Arc;
 
@@ -73,8 +72,7 @@ impl Model {
     pub fn without_checks(&self) -> Model {
         let mut model = Model { invariants: Vec::new(), ..self.clone() };
         for op in &mut model.ops {
-            (op.status, op.output, op.expect) =
-                (vec![Located { value: "'any'".into(), place: crate::NOWHERE }], None, None);
+            (op.status, op.output, op.expect) = (vec![unplaced("'any'".into())], None, None);
         }
         for transition in &mut model.chart.transitions {
             (transition.status, transition.output, transition.expect) = (Vec::new(), None, None);
@@ -113,10 +111,7 @@ impl Model {
         let mut model = (silent && !self.chart.is_empty()).then(|| self.clone())?;
         for state in self.chart.real_states().filter(|state| self.chart.is_leaf(*state)) {
             let state = &mut model.chart.states[state];
-            state.holds.push((
-                state.name.clone(),
-                Located { value: "true".into(), place: crate::NOWHERE },
-            ));
+            state.holds.push((state.name.clone(), unplaced("true".into())));
         }
         Some(model)
     }
@@ -246,6 +241,10 @@ impl Op {
             output: None,
             expect: None,
         }
+    }
+
+    pub(crate) fn arg_names(&self) -> Vec<&str> {
+        self.args.iter().map(|(name, _)| name.value.as_str()).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The parts of an output that comparisons leave out.
 
-use crate::{Expr, ModelError};
+use crate::{Expr, ModelError, pattern};
 use regex_automata::meta::Regex;
 use statewise_engine::Value;
 
@@ -13,16 +13,8 @@ pub struct Ignore(Vec<(String, Regex)>);
 impl Ignore {
     /// Compiles the entries.
     pub fn new(entries: &[Expr]) -> Result<Ignore, ModelError> {
-        let compile = |entry: &Expr| match Regex::new(&entry.value) {
-            Ok(regex) => Ok((entry.value.clone(), regex)),
-            Err(error) => {
-                let cause = error.syntax_error().map_or(error.to_string(), ToString::to_string);
-                let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                Err(ModelError::new(
-                    &entry.place,
-                    format!("this is no regular expression: {cause}"),
-                ))
-            }
+        let compile = |entry: &Expr| {
+            Ok((entry.value.clone(), pattern::compile(entry, &pattern::parse(entry)?)?))
         };
         entries.iter().map(compile).collect::<Result<_, _>>().map(Ignore)
     }

@@ -33,30 +33,42 @@ enum Node {
 impl Pattern {
     /// Reads a regular expression.
     pub fn new(regex: &Expr) -> Result<Pattern, ModelError> {
-        let error = |cause: &dyn std::fmt::Display| {
-            let cause = cause.to_string();
-            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            ModelError::new(
-                &regex.place,
-                format!("this regular expression cannot be used: {cause}"),
-            )
-        };
-        let hir = regex_syntax::parse(&regex.value).map_err(|cause| error(&cause))?;
+        let error = |cause| unusable(regex, cause);
+        let hir = parse(regex)?;
         let mut complete = true;
         let root =
-            Node::of(&hir, &mut complete).ok_or_else(|| error(&"part of it matches nothing"))?;
+            Node::of(&hir, &mut complete).ok_or_else(|| error("part of it matches nothing"))?;
         let whole = Hir::concat(vec![Hir::look(Look::Start), hir, Hir::look(Look::End)]);
-        let matcher = Regex::builder()
-            .build_from_hir(&whole)
-            .map_err(|_| error(&"it is too large, as with many repeats of repeats"))?;
+        let matcher = compile(regex, &whole)?;
         let mut rng = Rng::new(0, 0);
         let random = std::iter::repeat_with(|| root.text(&mut |count| rng.below(count), 4));
         let simplest = std::iter::once(root.text(&mut |_| 0, 0))
             .chain(random.take(256))
             .find(|text| matcher.is_match(text));
-        let simplest = simplest.ok_or_else(|| error(&"no text was found that matches it"))?;
+        let simplest = simplest.ok_or_else(|| error("no text was found that matches it"))?;
         Ok(Pattern { root, matcher, simplest, complete })
     }
+}
+
+pub(crate) fn parse(regex: &Expr) -> Result<Hir, ModelError> {
+    regex_syntax::parse(&regex.value).map_err(|error| {
+        let cause = match error {
+            regex_syntax::Error::Parse(error) => error.kind().to_string(),
+            regex_syntax::Error::Translate(error) => error.kind().to_string(),
+            other => other.to_string(),
+        };
+        ModelError::new(&regex.place, format!("this is no regular expression: {cause}"))
+    })
+}
+
+/// Compiles `hir`, which has been made from `regex`.
+pub(crate) fn compile(regex: &Expr, hir: &Hir) -> Result<Regex, ModelError> {
+    let too_large = |_| unusable(regex, "it is too large, as with many repeats of repeats");
+    Regex::builder().build_from_hir(hir).map_err(too_large)
+}
+
+fn unusable(regex: &Expr, cause: &str) -> ModelError {
+    ModelError::new(&regex.place, format!("this regular expression cannot be used: {cause}"))
 }
 
 impl Node {

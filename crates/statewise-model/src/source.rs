@@ -12,6 +12,9 @@ pub const COMMAND_LINE: Place = usize::MAX..usize::MAX;
 /// The place of what is not written in the model.
 pub const NOWHERE: Place = usize::MAX - 1..usize::MAX - 1;
 
+/// Drawing a place costs far more than its bytes do, so only the start of a huge one is drawn.
+const LONGEST_SPAN: usize = 10_000;
+
 /// Something written in the model, and where.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Located<T> {
@@ -19,6 +22,11 @@ pub struct Located<T> {
     pub value: T,
     /// Where it is written.
     pub place: Place,
+}
+
+/// `value`, which is not written in the model.
+pub(crate) fn unplaced<T>(value: T) -> Located<T> {
+    Located { value, place: NOWHERE }
 }
 
 /// JavaScript in the model.
@@ -127,8 +135,8 @@ impl Source {
     }
 
     fn excerpt(&self, error: &ModelError) -> String {
-        let boundary = |mut offset: usize| {
-            offset = offset.min(self.text.len());
+        let boundary = |offset: usize| {
+            let offset = offset.min(self.text.len());
             (0..=offset).rev().find(|offset| self.text.is_char_boundary(*offset)).unwrap_or(0)
         };
         let start = boundary(error.place.start);
@@ -139,7 +147,8 @@ impl Source {
         if let Some((offset, word)) = focused {
             place = start + offset..start + offset + word.len();
         }
-        let snippet = Snippet::source(&self.text)
+        place.end = boundary(place.end.min(place.start + LONGEST_SPAN));
+        let snippet = Snippet::source(&self.text[..boundary(place.end + LONGEST_SPAN)])
             .path(&self.name)
             .annotation(AnnotationKind::Primary.span(place));
         let report = Level::ERROR.no_name().primary_title(&error.message).element(snippet);
@@ -172,4 +181,16 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let close = distance <= length.div_ceil(3) && distance < length
         || name.len() > 2 && word.starts_with(name);
     close.then(|| format!("did you mean `{name}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_start_of_a_huge_place_is_drawn() {
+        let source = Source::new("big".into(), "é\n".repeat(1_000_000) + "end");
+        let report = source.render(&ModelError::new(&(3..source.text.len()), "too much"));
+        assert!(report.contains("big:2:1") && !report.contains("end"), "{report}");
+    }
 }

@@ -14,21 +14,10 @@ const LONGEST_PRELOAD: i128 = 20_000;
 
 pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, ModelError> {
     let expressions = |entries: &Entries<Node>| each(&entries.0, |node| node.expr(source));
-    let mut vars = each(&layout.vars.0, |node| {
-        Ok(Located { value: node.literal()?, place: node.place.clone() })
-    })?;
-    // The model's own value of a variable replaces its chart's.
-    vars.extend(
-        chart
-            .vars
-            .iter()
-            .filter(|(name, _)| layout.vars.0.iter().all(|(own, _)| own.value != name.value))
-            .cloned(),
-    );
     let ignore = layout.system.as_ref().and_then(|system| system.ignore.as_ref());
     let patterns = ignore.map_or(&[][..], |ignore| ignore.output.items());
     let mut model = Model {
-        vars,
+        vars: vars(layout, &chart)?,
         functions: functions(&layout.functions, source)?,
         ops: layout
             .ops(&layout::Op::default())
@@ -63,6 +52,21 @@ pub fn read(layout: &Layout, chart: Chart, source: &Source) -> Result<Model, Mod
     model.setup =
         layout.setup.items().iter().map(|node| step(node, &model)).collect::<Result<_, _>>()?;
     Ok(model)
+}
+
+/// The model's own value of a variable replaces its chart's.
+fn vars(layout: &Layout, chart: &Chart) -> Result<Vec<(Name, Located<Value>)>, ModelError> {
+    let own = &layout.vars.0;
+    if let Some((name, _)) = own.iter().find(|(name, _)| chart.computes(&name.value)) {
+        let message =
+            format!("the chart computes `{}` at reset, which would undo this", name.value);
+        return Err(ModelError::new(&name.place, message).hint("give it a JSON value in the chart"));
+    }
+    let mut vars =
+        each(own, |node| Ok(Located { value: node.literal()?, place: node.place.clone() }))?;
+    let is_left = |name: &Name| own.iter().all(|(other, _)| other.value != name.value);
+    vars.extend(chart.vars.iter().filter(|(name, _)| is_left(name)).cloned());
+    Ok(vars)
 }
 
 fn skips(otherwise: &Node, source: &Source) -> Result<Option<bool>, ModelError> {

@@ -5,11 +5,8 @@ use super::yaml::{place, unknown_key};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Spanned, Tagged};
 use statewise_engine::Value;
-use statewise_model::{Expr, Located, ModelError, Name, Place, Source};
+use statewise_model::{Expr, Located, MAX_SAFE, ModelError, Name, Place, Source};
 use std::fmt;
-
-/// Past this, JavaScript cannot tell a whole number from its neighbours.
-const MAX_SAFE: f64 = ((1u64 << 53) - 1) as f64;
 
 #[derive(Default)]
 pub struct Node {
@@ -132,10 +129,10 @@ impl Node {
         };
         Ok(match &self.data {
             Data::Absent => Value::Null,
-            Data::Scalar(Value::Int(number)) if number.unsigned_abs() as f64 > MAX_SAFE => {
+            Data::Scalar(Value::Int(number)) if number.unsigned_abs() > MAX_SAFE as u128 => {
                 return Err(too_large());
             }
-            Data::Scalar(Value::Float(number)) if number.abs() > MAX_SAFE => {
+            Data::Scalar(Value::Float(number)) if number.abs() > MAX_SAFE as f64 => {
                 return Err(too_large());
             }
             Data::Scalar(Value::Float(number)) if number.fract() == 0.0 => {

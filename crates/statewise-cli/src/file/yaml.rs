@@ -52,10 +52,13 @@ fn explain(text: &str, error: &Error) -> ModelError {
         }
         Error::Eof { .. } => ModelError::new(&place, "the model is empty")
             .hint("`statewise init` writes one to start from"),
-        _ if message.contains("expected mapping") => {
+        Error::Unexpected { expected: "mapping start", .. } => {
             ModelError::new(&place, "a map of keys and values belongs here")
         }
-        _ if error.budget_breach().is_some() || message.contains("limit") => {
+        Error::Budget { .. }
+        | Error::AliasReplayLimitExceeded { .. }
+        | Error::AliasExpansionLimitExceeded { .. }
+        | Error::AliasReplayStackDepthExceeded { .. } => {
             ModelError::new(&place, format!("the model is past a limit: {message}"))
         }
         _ => {

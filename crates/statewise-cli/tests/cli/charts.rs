@@ -200,3 +200,13 @@ fn a_chart_in_another_format_is_a_model_or_part_of_one() {
     project.write("lamp.scxml", "<scxml xmlns=\"http://www.w3.org/2005/07/scxml\">\n<state id=\"a\">\n<invoke src=\"x\"/></state></scxml>");
     project.test(20).exits(2).says("lamp.scxml:3:").says("invoke");
 }
+
+#[test]
+fn a_models_variable_replaces_its_charts_or_is_refused() {
+    let project = Project::new("", "chart: a.scxml\nvars: { n: 2 }\ninvariants: { own: n == 2 }");
+    let chart = "<scxml><state><datamodel><data id='n' expr='FIRST'/></datamodel><transition event='go'/></state></scxml>";
+    project.write("a.scxml", chart.replace("FIRST", "1"));
+    project.test(5).exits(0);
+    project.write("a.scxml", chart.replace("FIRST", "0 + 1"));
+    project.test(5).exits(2).says("model.yaml:2:").says("computes `n` at reset");
+}

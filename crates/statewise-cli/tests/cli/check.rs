@@ -19,7 +19,8 @@ fn each_mistake_comes_with_a_witness() {
     check(&model("  High: { final: true }")).exits(0);
     check(&model("  High:")).fails("dead end", "up up up");
     check(&model("  High: { on: { up: [{ when: n > 5 }, High] } }"))
-        .fails("dead transition", "up up up");
+        .fails("dead transition", "up up up")
+        .says("`High: up [n > 5]` can never be taken\"");
     check(&model("  High: { on: { up: [{ when: n > 1 }, { when: n == 2 }] } }"))
         .fails("overlapping guards", "up up up up");
     check(&model("  High: { on: { up: High } }\ninvariants: { small: n < 2 }"))
@@ -63,6 +64,33 @@ fn a_bounded_answer_says_so_and_claims_only_what_is_sure() {
     )
     .exits(3)
     .says("without the program");
+}
+
+#[test]
+fn made_up_ids_lead_behind_a_step_that_takes_one_from_the_program() {
+    let model = |action: &str, more: &str| {
+        format!(
+            "vars: {{ ids: [] }}
+ops:
+  add: {{ when: ids.length < 2, do: '{action}' }}
+  drop: {{ when: new Set(ids).size == 2, do: ids.shift() }}
+{more}"
+        )
+    };
+    for action in [
+        "ids.push(out.text)",
+        "ids.push(out.json.id)",
+        "const { item } = out.json; ids.push(item.id)",
+        "try { ids.push(out.json) } catch {}",
+    ] {
+        let result = check(&model(action, "")).exits(0).says("a new number as its id").json();
+        assert_eq!(result["exhaustive"], false);
+    }
+    // What only a guess shows is not sure.
+    let run =
+        check(&model("ids.push(out.json.id)", "invariants: { large: ids.every(id => id > 9) }"));
+    assert_eq!(run.exits(3).json()["undecided"][0]["check"], "broken invariant");
+    check(&model("ids.push(out.headers.location)", "")).exits(3).says("cannot be followed");
 }
 
 const PARENT: &str = "

@@ -22,6 +22,7 @@ fn found_before_any_step() {
         ("run: 'close #${size}'", "begins a comment"),
         ("do: total = 1", "unknown name `total`"),
         ("do: size = Date.now()", "no clock"),
+        ("do: queueMicrotask(() => size++)", "unknown name `queueMicrotask`"),
         ("expect: out.txt == ''", "did you mean `text`?"),
         ("expect: out.ok = true", "must not assign"),
         ("when: open = true", "must not assign"),
@@ -72,6 +73,15 @@ fn found_at_the_step_that_shows_it() {
         ("do: globalThis.hidden = 1", "TypeError"),
         ("do: throw new Error('mine')", "Error: mine"),
         ("do: (function again() { again() })()", "RangeError"),
+        ("do: (async () => size++)()", "cannot wait"),
+        ("do: import('fs')", "cannot wait"),
+        ("do: Math.calls = 1", "not extensible"),
+        ("do: Array.prototype.last = 1", "not extensible"),
+        ("do: size = 1n", "a BigInt"),
+        ("do: size = '\\ud800'", "half of a character"),
+        ("do: size = { get a() { throw 1 } }", "a getter that throws"),
+        ("do: size = { get a() { for (;;); } }", "loop for ever"),
+        ("do: /(a*)*b/.test('a'.repeat(99))", "loop for ever"),
         ("output: items[7]", "is undefined"),
         ("output: items.sort()", "toSorted"),
         ("expect: open && (size = 1) > 0", "may assign to `size`"),
@@ -90,6 +100,8 @@ fn found_at_the_step_that_shows_it() {
 fn names_that_an_expression_declares_are_not_taken_for_misspellings() {
     for action in [
         "const { a, b: [c] } = { a: 1, b: [2] }; size = a + c",
+        "const { length } = items; size = length",
+        "size = items.map(({ id = 0 }) => id)[0]",
         "for (const item of items) size = item",
         "size = items.filter((x, i) => /\\d+ word/.test(`${x} other`) && i).length // a remark",
         "try { size = helper(LIMIT) } catch (error) { size = 1e3 }",
@@ -150,6 +162,8 @@ fn functions_cannot_keep_state_that_no_reset_clears() {
         ("const store = { all: [] }", "store.all.push(1)"),
         ("const set = new Set()", "set.add(1)"),
         ("const map = new Map([[1, []]])", "map.get(1).push(1)"),
+        ("const map = new Map()", "map.getOrInsert(1, 2)"),
+        ("const store = Object.freeze([[]])", "store[0].push(1)"),
         ("function next() { return ++next.id }; next.id = 0", "next()"),
         ("const Ids = class { static last = 0 }", "Ids.last++"),
     ] {
@@ -183,4 +197,37 @@ fn long_code_is_read_in_good_time() {
 fn lists_within_a_list_count_against_its_limit() {
     let keys = "args: { rows: { list: { list: int, min: 400 }, min: 400 } }";
     mistaken(keys).test(1).exits(2).says("at most 100000 items");
+}
+
+#[test]
+fn a_template_is_not_run_while_it_is_read() {
+    let escape = "1) }) }); for (;;); (() => { (function() { return (1";
+    mistaken(&format!("run: ${{{escape}}}")).test(1).exits(2).says("model.yaml:4:");
+}
+
+#[test]
+fn a_long_chain_among_the_functions_is_frozen_to_its_end() {
+    let functions = "const chain = Array(1e5).fill().reduce(inner => [inner], [[]])";
+    let action = "let link = chain; while (link.length) link = link[0]; link.push(1)";
+    let keys = format!("do: {action}\nfunctions: '{functions}'");
+    mistaken(&keys).test(1).exits(2).says("not extensible");
+}
+
+#[test]
+fn a_table_stores_any_key() {
+    let model = "
+vars: { table: {} }
+ops:
+  put:
+    args: { key: [__proto__, constructor] }
+    do: table[key] = 1
+    expect: Object.keys(table).includes(key)";
+    assert_eq!(Project::new("", model).test(20).exits(0).json()["exhausted"], true);
+}
+
+#[test]
+fn a_broken_file_is_the_programs_fault_however_long_its_name() {
+    let name = "n".repeat(250);
+    let model = format!("ops: {{ go: }}\nobserve:\n  state: json('{name}')");
+    Project::new(&format!("echo broken >{name}"), &model).test(9).fails("json file", "go");
 }

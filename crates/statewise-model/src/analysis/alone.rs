@@ -1,6 +1,7 @@
 //! A model without its program, as a system. No step of it can fail.
 
 use super::Bound;
+use super::simulate::Undrawn;
 use crate::script::Problem;
 use crate::{Model, ModelError, Oracle};
 use statewise_engine::{Domain, Fault, Signature, Stop, System, Tally, Trail, Value, View};
@@ -86,7 +87,8 @@ impl System for Alone {
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
         let (op, args) = trail.last();
         tally.ran(op);
-        self.oracle.simulate(op, args).map(drop).map_err(|problem| self.stop_in(op, problem))
+        let sent = self.oracle.simulate(op, args, Undrawn::Send);
+        sent.map(drop).map_err(|problem| self.stop_in(op, problem))
     }
 
     fn view(&self) -> &View {

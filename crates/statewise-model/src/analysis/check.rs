@@ -1,12 +1,12 @@
 //! `statewise check`: mistakes that the model has by itself.
 
-use super::simulate::Event;
-use super::{Bound, Input, MOST_STATES, structure};
+use super::frontier::Frontier;
+use super::relevance::Relevance;
+use super::sightings::{Sighting, Sightings};
+use super::{Bound, Guesses, MOST_STATES, structure};
 use crate::script::Problem;
-use crate::{Model, ModelError, Oracle, ROOT, StateKind};
-use foldhash::{HashMap, HashSet};
+use crate::{Model, ModelError, Oracle, Place, ROOT, Vars};
 use statewise_engine::Step;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub struct Finding {
 pub struct Checked {
     /// What is surely wrong.
     pub mistakes: Vec<Finding>,
-    /// What a bounded search did not reach, though it may be reachable.
+    /// What a bounded search did not reach, and what is wrong only if a made-up output is realistic.
     pub undecided: Vec<Finding>,
     /// How many states of the model were visited.
     pub states: usize,
@@ -36,227 +36,144 @@ pub struct Checked {
     pub left_out: Vec<String>,
 }
 
-/// Where a search saw something: at a node, or after an input there.
-type Sighting = (usize, Option<Input>);
-
-#[derive(Default)]
-struct Sightings {
-    states: HashMap<usize, Sighting>,
-    transitions: HashSet<usize>,
-    ops: HashSet<usize>,
-    /// By where they are written, so that each is reported once.
-    mistakes: BTreeMap<(usize, &'static str), (ModelError, Sighting)>,
-    /// The nodes from which the model is known to move on, and the steps that lead to a node without moving it.
-    moving: HashSet<usize>,
-    idle_steps: HashMap<usize, Vec<usize>>,
-    /// The nodes that did not move on under any input, with their design state.
-    stuck: BTreeMap<usize, Option<(usize, String)>>,
-    expanded: HashSet<usize>,
-}
-
-impl Sightings {
-    fn note(&mut self, kind: &'static str, error: ModelError, at: &dyn Fn() -> Sighting) {
-        self.mistakes.entry((error.place().start, kind)).or_insert_with(|| (error, at()));
-    }
-
-    fn step(&mut self, oracle: &Oracle, from: Option<(usize, &Input)>, to: Option<usize>) {
-        let (model, trace) = (&oracle.model, oracle.charted.trace.borrow());
-        let at = || from.map_or((0, None), |(node, input)| (node, Some(input.clone())));
-        for state in &trace.entered {
-            self.states.entry(*state).or_insert_with(at);
-        }
-        self.transitions.extend(&trace.taken);
-        for (taken, other) in &trace.overlaps {
-            let message = format!(
-                "the guards of `{}` and `{}` overlap",
-                model.chart.describe(*taken),
-                model.chart.describe(*other)
-            );
-            self.note(
-                "overlapping guards",
-                ModelError::new(&model.chart.transitions[*other].place, message),
-                &at,
-            );
-        }
-        for ((name, _), code) in model.invariants.iter().zip(&oracle.invariants) {
-            match oracle.script.holds(code, &[]) {
-                Ok(false) => self.note(
-                    "broken invariant",
-                    ModelError::new(
-                        &name.place,
-                        format!("the model breaks its own invariant `{}`", name.value),
-                    ),
-                    &at,
-                ),
-                Err(Problem::Model(error)) => self.note("error", error, &at),
-                _ => {}
-            }
-        }
-        let Some((node, (op, args))) = from else { return };
-        for output in oracle.outputs(*op, &trace.taken) {
-            if let Err(Problem::Model(error)) = oracle.script.run(output, args) {
-                self.note("error", error, &at);
-            }
-        }
-        self.ops.insert(*op);
-        match to {
-            Some(to) if trace.taken.is_empty() && !model.chart.transitions.is_empty() => {
-                self.idle_steps.entry(to).or_default().push(node)
-            }
-            _ => self.moving.extend([node]),
-        }
-    }
-
-    fn expanded(&mut self, oracle: &Oracle, node: usize) {
-        self.expanded.insert(node);
-        let (chart, position) = (&oracle.model.chart, oracle.script.scope.position.borrow());
-        let unfinished = position
-            .active
-            .iter()
-            .find(|state| chart.is_leaf(**state) && chart.states[**state].kind != StateKind::Final);
-        if !self.moving.contains(&node) && (unfinished.is_some() || chart.is_empty()) {
-            self.stuck.insert(node, unfinished.copied().zip(oracle.design_state()));
-        }
-    }
-
-    /// A dead end is a state from which no steps lead to a transition. Each design state is named once.
-    fn note_dead_ends(&mut self, model: &Model, nodes: usize) {
-        let mut alive: Vec<_> = (0..nodes)
-            .filter(|node| self.moving.contains(node) || !self.expanded.contains(node))
-            .collect();
-        while let Some(node) = alive.pop() {
-            self.stuck.remove(&node);
-            alive.extend(self.idle_steps.remove(&node).unwrap_or_default());
-        }
-        for (node, state) in std::mem::take(&mut self.stuck) {
-            let error = match state {
-                Some((leaf, name)) => ModelError::new(
-                    &model.chart.states[leaf].name.place,
-                    format!("`{name}` is a dead end: no transition can be taken from there on"),
-                )
-                .hint("if that is meant, make it a final state"),
-                None => ModelError::new(
-                    &model.ops[0].name.place,
-                    "there is a dead end, where no operation is enabled",
-                ),
-            };
-            self.note("dead end", error, &|| (node, None));
-        }
-    }
-}
-
 /// Searches the model's states. An error means that the model cannot be run at all.
 pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
-    let mut oracle = Oracle::alone(model)?;
-    oracle.charted.thorough.set(true);
-    let (mut seen, relevance) = (Sightings::default(), super::relevance::Relevance::new(model));
-    let explored = match oracle.simulate_reset() {
-        Err(Problem::Model(error)) => return Err(error),
-        Err(_) => None,
-        Ok(()) => Some(oracle.explore(MOST_STATES, &relevance, |oracle, _, event| {
-            match event {
-                Event::Step { from, to } => seen.step(oracle, from, to),
-                Event::Expanded { node } => seen.expanded(oracle, node),
-                Event::Error { node, input, error } => {
-                    seen.note("error", error, &|| (node, input.cloned()))
-                }
-            }
-            ControlFlow::Continue(())
-        })),
-    };
-    let states = explored.as_ref().map_or(0, |explored| explored.frontier.len());
-    seen.note_dead_ends(model, states);
-    let witness = |(node, last): &Sighting| {
-        let inputs = explored.as_ref()?.frontier.witness(*node, last.as_ref());
-        Some(inputs.iter().map(|(op, args)| oracle.signature().step(*op, args)).collect())
-    };
-    let bounds: Vec<_> =
-        explored.as_ref().map_or(vec![Bound::NeedsProgram("setup".into())], |explored| {
-            explored.bounds.iter().cloned().collect()
-        });
-    // What lies behind an error was not reached, but may well be once that is mended.
-    let certain = bounds.is_empty() && !seen.mistakes.keys().any(|(_, kind)| *kind == "error");
-    let finding = |((_, kind), (error, at)): (&(usize, &'static str), &(ModelError, Sighting))| {
-        Finding { kind, error: error.clone(), witness: witness(at) }
-    };
-    let mut checked = Checked {
-        mistakes: seen.mistakes.iter().map(finding).collect(),
-        undecided: Vec::new(),
-        states,
-        bounds,
-        left_out: model
-            .vars
-            .iter()
-            .map(|(name, _)| name.value.clone())
-            .filter(|name| !relevance.includes(name))
-            .collect(),
-    };
-
-    let (chart, within_reach) = (&model.chart, structure::within_reach(&model.chart));
-    let mut add = |certain: bool, kind, place, [sure, unsure]: [String; 2], witness| {
-        let list = if certain { &mut checked.mistakes } else { &mut checked.undecided };
-        list.push(Finding {
-            kind,
-            error: ModelError::new(place, if certain { sure } else { unsure }),
-            witness,
-        });
-    };
-    let reached = |state: usize| state == ROOT || seen.states.contains_key(&state);
-    for state in chart.real_states().filter(|state| {
-        !reached(*state)
-            && (reached(chart.states[*state].parent)
-                || !within_reach[*state] && within_reach[chart.states[*state].parent])
-    }) {
-        let name = &chart.states[state].name;
-        add(
-            certain || !within_reach[state],
-            "unreachable state",
-            &name.place,
-            [
-                format!("`{}` is unreachable", name.value),
-                format!("`{}` was not reached", name.value),
-            ],
-            None,
-        );
+    let sure = Survey::of(model, None)?.answer();
+    let needs_program = sure.bounds.iter().any(|bound| matches!(bound, Bound::NeedsProgram(_)));
+    if sure.undecided.is_empty() || !needs_program {
+        return Ok(sure);
     }
-    for (index, transition) in chart.transitions.iter().enumerate().filter(|(index, transition)| {
-        reached(transition.source) && !seen.transitions.contains(index)
-    }) {
-        let name = chart.describe(index);
-        let messages = [
-            format!("`{name}` can never be taken: it can never be taken"),
-            format!("`{name}` was not taken"),
-        ];
-        add(
-            certain,
-            "dead transition",
-            &transition.place,
-            messages,
-            seen.states.get(&transition.source).and_then(witness),
-        );
-    }
-    for (_, op) in model
-        .ops
-        .iter()
-        .enumerate()
-        .filter(|(index, op)| op.weight > 0.0 && !seen.ops.contains(index))
-    {
-        let name = &op.name.value;
-        if !needs_program(&explored, name) {
-            add(
-                certain,
-                "dead operation",
-                &op.name.place,
-                [format!("`{name}` is never enabled"), format!("`{name}` was not seen enabled")],
-                None,
-            );
-        }
-    }
-    Ok(checked)
+    let Ok(survey) = Survey::of(model, Some(Guesses::new(model))) else { return Ok(sure) };
+    let guessed = survey.answer();
+    let is_new = |finding: &Finding| sure.mistakes.iter().all(|known| !known.is_like(finding));
+    let undecided = guessed.mistakes.into_iter().filter(is_new).chain(guessed.undecided).collect();
+    Ok(Checked { mistakes: sure.mistakes, undecided, ..guessed })
 }
 
-fn needs_program(explored: &Option<super::simulate::Exploration>, op: &str) -> bool {
-    explored
-        .as_ref()
-        .is_none_or(|explored| explored.bounds.contains(&Bound::NeedsProgram(op.to_owned())))
+impl Finding {
+    /// Whether `other` is of the same kind, and in the same place.
+    pub(super) fn is_like(&self, other: &Finding) -> bool {
+        (self.kind, self.error.place()) == (other.kind, other.error.place())
+    }
+}
+
+/// One search of a model's states.
+struct Survey {
+    oracle: Oracle,
+    relevance: Relevance,
+    seen: Sightings,
+    /// It is empty if `setup` needs the program.
+    frontier: Frontier<Vars>,
+    bounds: Vec<Bound>,
+}
+
+impl Survey {
+    fn of(model: &Arc<Model>, guesses: Option<Guesses>) -> Result<Survey, ModelError> {
+        let mut oracle = Oracle::alone(model)?;
+        oracle.charted.thorough.set(true);
+        oracle.guesses = guesses;
+        let (mut seen, relevance) = (Sightings::default(), Relevance::new(model));
+        let (frontier, mut bounds) = match oracle.simulate_reset() {
+            Err(Problem::Model(error)) => return Err(error),
+            Err(_) => (Frontier::new(0), [Bound::NeedsProgram("setup".into())].into()),
+            Ok(()) => {
+                let explored = oracle.explore(MOST_STATES, &relevance, |oracle, _, event| {
+                    seen.watch(oracle, event);
+                    ControlFlow::Continue(())
+                });
+                (explored.frontier, explored.bounds)
+            }
+        };
+        bounds.extend(oracle.guesses.take().into_iter().flat_map(|guesses| guesses.bounds));
+        seen.note_dead_ends(model, frontier.len());
+        Ok(Survey { oracle, relevance, seen, frontier, bounds: bounds.into_iter().collect() })
+    }
+
+    fn answer(self) -> Checked {
+        let mistakes = self.seen.mistakes.iter().map(|((_, kind), (error, at))| Finding {
+            kind,
+            error: error.clone(),
+            witness: Some(self.witness(at)),
+        });
+        let names = self.oracle.script.var_names().iter();
+        let mut checked = Checked {
+            mistakes: mistakes.collect(),
+            undecided: Vec::new(),
+            states: self.frontier.len(),
+            bounds: self.bounds.clone(),
+            left_out: names.filter(|name| !self.relevance.includes(name)).cloned().collect(),
+        };
+        self.add_unreached_states(&mut checked);
+        self.add_untaken_transitions(&mut checked);
+        self.add_unused_operations(&mut checked);
+        checked
+    }
+
+    fn witness(&self, (node, last): &Sighting) -> Vec<Step> {
+        self.oracle.steps(&self.frontier.witness(*node, last.as_ref()))
+    }
+
+    /// What lies behind an error was not reached, but may well be once that is mended.
+    fn is_complete(&self) -> bool {
+        self.bounds.is_empty() && !self.seen.has_errors()
+    }
+
+    fn has_reached(&self, state: usize) -> bool {
+        state == ROOT || self.seen.states.contains_key(&state)
+    }
+
+    /// Names only the outermost ones.
+    fn add_unreached_states(&self, checked: &mut Checked) {
+        let (chart, is_complete) = (&self.oracle.model.chart, self.is_complete());
+        let within_reach = structure::within_reach(chart);
+        for state in chart.real_states().filter(|state| !self.has_reached(*state)) {
+            let (name, parent) = (&chart.states[state].name, chart.states[state].parent);
+            if self.has_reached(parent) || !within_reach[state] && within_reach[parent] {
+                let is_sure = is_complete || !within_reach[state];
+                let verdict = if is_sure { "is unreachable" } else { "was not reached" };
+                let message = format!("`{}` {verdict}", name.value);
+                checked.add(is_sure, "unreachable state", &name.place, message, None);
+            }
+        }
+    }
+
+    fn add_untaken_transitions(&self, checked: &mut Checked) {
+        let (chart, is_sure) = (&self.oracle.model.chart, self.is_complete());
+        let verdict = if is_sure { "can never be taken" } else { "was not taken" };
+        for (index, transition) in chart.transitions.iter().enumerate() {
+            if self.has_reached(transition.source) && !self.seen.transitions.contains(&index) {
+                let message = format!("`{}` {verdict}", chart.describe(index));
+                let witness = self.seen.states.get(&transition.source).map(|at| self.witness(at));
+                checked.add(is_sure, "dead transition", &transition.place, message, witness);
+            }
+        }
+    }
+
+    fn add_unused_operations(&self, checked: &mut Checked) {
+        let is_sure = self.is_complete();
+        let verdict = if is_sure { "is never enabled" } else { "was not seen enabled" };
+        for (index, op) in self.oracle.model.ops.iter().enumerate() {
+            let name = &op.name.value;
+            let needs_program = self.frontier.len() == 0
+                || self.bounds.contains(&Bound::NeedsProgram(name.clone()));
+            if op.weight > 0.0 && !self.seen.ops.contains(&index) && !needs_program {
+                let message = format!("`{name}` {verdict}");
+                checked.add(is_sure, "dead operation", &op.name.place, message, None);
+            }
+        }
+    }
+}
+
+impl Checked {
+    fn add(
+        &mut self,
+        is_sure: bool,
+        kind: &'static str,
+        place: &Place,
+        message: String,
+        witness: Option<Vec<Step>>,
+    ) {
+        let list = if is_sure { &mut self.mistakes } else { &mut self.undecided };
+        list.push(Finding { kind, error: ModelError::new(place, message), witness });
+    }
 }

@@ -35,8 +35,6 @@ pub(super) struct Frontier<S> {
 /// What a frontier needs to know of a state.
 pub(super) struct Summary {
     pub key: u64,
-    /// The numbers that are worth following to their extremes.
-    pub measures: Vec<i64>,
     /// How many values its variables hold.
     pub size: usize,
 }
@@ -61,11 +59,12 @@ impl<S> Frontier<S> {
     }
 
     /// The node of a state that has been reached `from` another, unless there is no room for it.
+    /// For a new one, `describe` gives the numbers that are worth following to their extremes, and the state.
     pub(super) fn reach(
         &mut self,
         from: Option<(usize, &Input)>,
         summary: Summary,
-        state: impl FnOnce() -> S,
+        describe: impl FnOnce() -> (Vec<i64>, S),
     ) -> Option<usize> {
         self.values += summary.size;
         if let Some(node) = self.by_key.get(&summary.key) {
@@ -79,16 +78,17 @@ impl<S> Frontier<S> {
             (self.nodes.len(), from.map_or(0, |(parent, _)| self.nodes[parent].depth + 1));
         self.nodes.push(Node { from: from.map(|(parent, input)| (parent, input.clone())), depth });
         self.by_key.insert(summary.key, node);
-        self.records.resize(summary.measures.len(), (i64::MAX, i64::MIN));
+        let (measures, state) = describe();
+        self.records.resize(measures.len(), (i64::MAX, i64::MIN));
         let mut extreme = false;
         for ((low, high), measure) in
-            self.records.iter_mut().zip(summary.measures).filter(|_| node >= BREADTH_FIRST)
+            self.records.iter_mut().zip(measures).filter(|_| node >= BREADTH_FIRST)
         {
             extreme |= measure < *low || measure > *high;
             (*low, *high) = (measure.min(*low), measure.max(*high));
         }
         if extreme && depth < DEEPEST { &mut self.deep } else { &mut self.broad }
-            .push_back((node, state()));
+            .push_back((node, state));
         Some(node)
     }
 

@@ -3,9 +3,11 @@
 mod alone;
 mod check;
 mod frontier;
+mod guess;
 mod inputs;
 mod leads;
 mod relevance;
+mod sightings;
 mod simulate;
 mod structure;
 mod subtype;
@@ -13,6 +15,7 @@ pub(crate) mod suite;
 
 pub use alone::Alone;
 pub use check::{Checked, Finding, check};
+pub(crate) use guess::Guesses;
 pub use subtype::{Kinship, Relation, compare};
 
 use statewise_engine::Value;
@@ -32,6 +35,8 @@ pub enum Bound {
     Sampled(String),
     /// What this operation does depends on the program, so it was not followed.
     NeedsProgram(String),
+    /// This operation takes values from the program's output, and was given made-up ones.
+    Guessed(String),
     /// The two conditions that the models put on this operation's result cannot be compared.
     Incomparable(String),
 }
@@ -51,6 +56,10 @@ impl std::fmt::Display for Bound {
             Bound::NeedsProgram(op) => write!(
                 f,
                 "`{op}` reads `out` or `seen`, and cannot be followed without the program"
+            ),
+            Bound::Guessed(op) => write!(
+                f,
+                "`{op}` reads `out`, so without the program it was taken to succeed and to give a new number as its id"
             ),
             Bound::Incomparable(op) => write!(
                 f,

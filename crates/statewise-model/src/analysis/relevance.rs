@@ -99,4 +99,9 @@ impl Relevance {
     pub(super) fn includes(&self, name: &str) -> bool {
         self.0.contains(name)
     }
+
+    /// The indices of the variables of `model` that matter.
+    pub(super) fn vars_of(&self, model: &Model) -> Vec<usize> {
+        (0..model.vars.len()).filter(|var| self.includes(&model.vars[*var].0.value)).collect()
+    }
 }

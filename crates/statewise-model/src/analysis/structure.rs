@@ -27,7 +27,7 @@ pub(super) fn within_reach(chart: &Chart) -> Vec<bool> {
             let remembers = chart.states[chart.states[state].parent]
                 .children
                 .iter()
-                .any(|sibling| matches!(chart.states[*sibling].kind, StateKind::History { .. }));
+                .any(|sibling| chart.is_history(*sibling));
             waiting.extend(remembers.then_some((state, true)));
         }
         if default && !std::mem::replace(&mut by_default[state], true) {

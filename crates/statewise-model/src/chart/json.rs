@@ -1,7 +1,8 @@
 //! A chart as a value, with all that a picture of it needs. Places in the source are left out.
 
 use super::{Chart, ROOT, State, StateKind, Transition};
-use crate::{Expr, Located, NOWHERE};
+use crate::source::unplaced;
+use crate::{Expr, NOWHERE};
 use statewise_engine::Value;
 
 type Read<T> = Result<T, String>;
@@ -113,10 +114,6 @@ fn code(code: &Option<Expr>) -> Value {
 fn without_blanks<const N: usize>(fields: [(&str, Value); N]) -> Value {
     let blanks = [Value::Null, Value::List(Vec::new()), Value::Map(Vec::new())];
     Value::map(fields.into_iter().filter(|(_, value)| !blanks.contains(value)))
-}
-
-fn unplaced<T>(value: T) -> Located<T> {
-    Located { value, place: NOWHERE }
 }
 
 fn damaged(key: &str) -> String {

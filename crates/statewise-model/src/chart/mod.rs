@@ -4,7 +4,8 @@ pub(crate) mod events;
 mod json;
 pub(crate) mod run;
 
-use crate::{Expr, Located, ModelError, Name, Place};
+use crate::script::begins_assignment;
+use crate::{Expr, Located, ModelError, Name, Place, Syntax};
 use statewise_engine::Value;
 
 /// The index of the state that holds all others. It has no name, and is never drawn.
@@ -23,6 +24,8 @@ pub struct Chart {
     pub unsupported: Vec<ModelError>,
     /// Whether an input without a transition is undefined, as in a Mealy machine, and not ignored.
     pub is_partial: bool,
+    /// Whether a guard may give any value, which counts as it would in JavaScript's `if`.
+    pub has_truthy_guards: bool,
 }
 
 /// A state, or a history pseudo-state.
@@ -102,6 +105,7 @@ impl Default for Chart {
             vars: Vec::new(),
             unsupported: Vec::new(),
             is_partial: false,
+            has_truthy_guards: false,
         }
     }
 }
@@ -185,7 +189,7 @@ impl Chart {
     pub(crate) fn default_of_history(&self, history: usize) -> Vec<usize> {
         let State { initial, parent, .. } = &self.states[history];
         let usable = |states: &&Vec<usize>| {
-            !states.is_empty() && !states.iter().any(|state| self.is_history(*state))
+            !states.is_empty() && !states.iter().any(|state| self.is_history_of(*state, *parent))
         };
         [initial, &self.states[*parent].initial]
             .into_iter()
@@ -194,13 +198,27 @@ impl Chart {
             .unwrap_or_else(|| self.substates(*parent).take(1).collect())
     }
 
+    /// Whether the variable `name` gets its first value from code, which runs at reset.
+    pub fn computes(&self, name: &str) -> bool {
+        let is_blank =
+            |(var, first): &(Name, Located<Value>)| var.value == name && first.value == Value::Null;
+        let is_assigned = |word: &str, after: &str| word == name && begins_assignment(after);
+        let assigns = |code: &Expr| !Syntax::default().names(&code.value, is_assigned).is_empty();
+        self.vars.iter().any(is_blank) && self.states[ROOT].entry.as_ref().is_some_and(assigns)
+    }
+
     /// Whether it has no states.
     pub fn is_empty(&self) -> bool {
         self.states.len() == 1
     }
 
-    fn is_history(&self, state: usize) -> bool {
+    pub(crate) fn is_history(&self, state: usize) -> bool {
         matches!(self.states[state].kind, StateKind::History { .. })
+    }
+
+    /// A history state that led to such a one, of its own parent, might never reach a real state.
+    pub(crate) fn is_history_of(&self, state: usize, parent: usize) -> bool {
+        self.is_history(state) && self.states[state].parent == parent
     }
 
     pub(crate) fn is_leaf(&self, state: usize) -> bool {
@@ -260,5 +278,24 @@ impl Chart {
     /// The children of `state` that can be active, which history states cannot.
     pub fn substates(&self, state: usize) -> impl Iterator<Item = usize> {
         self.states[state].children.iter().copied().filter(|child| !self.is_history(*child))
+    }
+
+    /// A transition as `Source: event [guard] → Target`.
+    pub(crate) fn describe(&self, index: usize) -> String {
+        let transition = &self.transitions[index];
+        let events: Vec<_> =
+            transition.events.iter().map(|event| event.value.trim_end_matches(".*")).collect();
+        let one_line = |when: &Expr| {
+            format!(" [{}]", when.value.split_whitespace().collect::<Vec<_>>().join(" "))
+        };
+        let targets: Vec<_> = transition.targets.iter().map(|target| self.name(*target)).collect();
+        format!(
+            "{}: {}{}{}{}",
+            if transition.source == ROOT { "anywhere" } else { self.name(transition.source) },
+            if events.is_empty() { "always".to_owned() } else { events.join(", ") },
+            transition.when.as_ref().map_or_else(String::new, one_line),
+            if targets.is_empty() { "" } else { " → " },
+            targets.join(" and ")
+        )
     }
 }

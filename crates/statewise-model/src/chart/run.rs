@@ -41,6 +41,7 @@ pub(crate) struct Layout {
     /// Each state's place in document order.
     rank: Vec<usize>,
     outgoing: Vec<Vec<usize>>,
+    has_eventless: bool,
 }
 
 impl Layout {
@@ -57,28 +58,12 @@ impl Layout {
             .iter()
             .enumerate()
             .for_each(|(index, transition)| outgoing[transition.source].push(index));
-        Layout { rank, outgoing }
+        let has_eventless = chart.transitions.iter().any(|transition| transition.events.is_empty());
+        Layout { rank, outgoing, has_eventless }
     }
 
     pub(crate) fn sort(&self, states: &mut [usize]) {
         states.sort_unstable_by_key(|state| self.rank[*state]);
-    }
-
-    pub(crate) fn leaving(&self, state: usize) -> &[usize] {
-        &self.outgoing[state]
-    }
-}
-
-impl Transition {
-    /// Whether `event` triggers it. Without one, whether it is eventless.
-    pub fn is_triggered_by(&self, event: Option<&str>) -> bool {
-        let Some(event) = event else { return self.events.is_empty() };
-        self.events.iter().any(|pattern| match pattern.value.strip_suffix(".*") {
-            Some(stem) => event
-                .strip_prefix(stem)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
-            None => pattern.value == "*" || pattern.value == event,
-        })
     }
 }
 
@@ -109,9 +94,12 @@ impl Run<'_> {
         event: Option<&str>,
         performer: &P,
     ) -> Result<Vec<usize>, P::Error> {
-        let active = self.position.borrow().active.clone();
         let mut chosen: Vec<usize> = Vec::new();
-        for leaf in active.into_iter().filter(|state| self.chart.is_leaf(*state)) {
+        if event.is_none() && !self.layout.has_eventless {
+            return Ok(chosen);
+        }
+        let position = self.position.borrow();
+        for leaf in position.active.iter().copied().filter(|state| self.chart.is_leaf(*state)) {
             let Some(found) =
                 self.first_enabled(leaf, event, performer)?.filter(|found| !chosen.contains(found))
             else {
@@ -140,9 +128,7 @@ impl Run<'_> {
         performer: &P,
     ) -> Result<Option<usize>, P::Error> {
         for state in std::iter::once(leaf).chain(self.chart.ancestors(leaf)) {
-            let mut triggered = self
-                .layout
-                .leaving(state)
+            let mut triggered = self.layout.outgoing[state]
                 .iter()
                 .copied()
                 .filter(|index| self.chart.transitions[*index].is_triggered_by(event));
@@ -215,25 +201,29 @@ impl Run<'_> {
         }
     }
 
-    /// `targets` with each history state replaced by where it leads.
-    fn effective(&self, targets: &[usize]) -> Vec<usize> {
-        let resolve = |target: &usize| match self.kind(*target) {
-            StateKind::History { .. } => self
-                .position
-                .borrow()
-                .history
-                .get(target)
-                .cloned()
-                .unwrap_or_else(|| self.chart.default_of_history(*target)),
-            _ => vec![*target],
-        };
-        targets.iter().flat_map(resolve).collect()
+    /// `targets` with each history state replaced by where it leads. `on_default` hears of those
+    /// that remember nothing.
+    fn effective(&self, targets: &[usize], on_default: &mut dyn FnMut(usize)) -> Vec<usize> {
+        let mut effective = Vec::with_capacity(targets.len());
+        for &target in targets {
+            if !self.chart.is_history(target) {
+                effective.push(target);
+            } else if let Some(remembered) = self.position.borrow().history.get(&target) {
+                effective.extend(remembered);
+            } else {
+                on_default(target);
+                effective
+                    .extend(self.effective(&self.chart.default_of_history(target), on_default));
+            }
+        }
+        effective
     }
 
     /// The innermost state that a transition neither leaves nor enters, if it has targets.
     fn domain(&self, index: usize) -> Option<usize> {
         let Transition { source, targets, internal, .. } = &self.chart.transitions[index];
-        let targets = Some(self.effective(targets)).filter(|targets| !targets.is_empty())?;
+        let targets =
+            Some(self.effective(targets, &mut drop)).filter(|targets| !targets.is_empty())?;
         let holds_all = |state: &usize| {
             self.kind(*state) != StateKind::Parallel
                 && targets.iter().all(|target| self.chart.is_inside(*target, *state))
@@ -257,14 +247,9 @@ impl Run<'_> {
 
     /// Adds `targets`, what lies below them, and what lies between them and `within`.
     fn add_targets(&self, targets: &[usize], within: usize, entry: &mut Entry) {
-        for history in
-            targets.iter().filter(|target| matches!(self.kind(**target), StateKind::History { .. }))
-        {
-            if !self.position.borrow().history.contains_key(history) {
-                entry.defaults.push((self.chart.states[*history].parent, *history));
-            }
-        }
-        let targets = self.effective(targets);
+        let targets = self.effective(targets, &mut |history| {
+            entry.defaults.push((self.chart.states[history].parent, history));
+        });
         targets.iter().for_each(|target| self.add_descendants(*target, entry));
         for target in targets {
             for ancestor in self.chart.ancestors(target).take_while(|ancestor| *ancestor != within)
@@ -317,18 +302,18 @@ impl Run<'_> {
                 self.raised.extend(performer.perform(Deed::Initial(*owner))?);
             }
             if self.kind(state) == StateKind::Final {
-                let mut around = self.chart.ancestors(state).filter(|ancestor| *ancestor != ROOT);
-                let (parent, grandparent) = (around.next(), around.next());
-                let done = parent.into_iter().chain(grandparent.filter(|state| {
-                    self.kind(*state) == StateKind::Parallel && self.is_done(*state)
-                }));
-                self.raised.extend(
-                    done.map(|state| format!("done.state.{}", self.chart.name(state)))
-                        .collect::<Vec<_>>(),
-                );
+                self.announce_done(self.chart.states[state].parent);
             }
         }
         Ok(())
+    }
+
+    /// Raises the events that follow when `state` has entered a final substate.
+    fn announce_done(&mut self, state: usize) {
+        let outer = self.chart.states[state].parent;
+        let completes = self.kind(outer) == StateKind::Parallel && self.is_done(outer);
+        let done = std::iter::once(state).chain(completes.then_some(outer));
+        self.raised.extend(done.filter(|it| *it != ROOT).map(|it| self.chart.done_event(it)));
     }
 
     /// Whether `state` has come to its end, in each of its regions.

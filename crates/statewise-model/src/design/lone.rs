@@ -1,16 +1,14 @@
 //! What a design can work out without the code: its suite, and leads for the search.
 
-use super::{Design, unplaced};
+use super::Design;
 use crate::analysis::suite::{lone_oracle, plan_unless};
-use crate::{Kind, Model, Options, Plan};
+use crate::source::unplaced;
+use crate::{Kind, MAX_SAFE, Model, Options, Plan};
 use statewise_engine::{Domain, Parameter, Signature, Trail, Value};
 use std::sync::Arc;
 
 /// A suite tries every value of an argument that has up to this many.
 const FEW_VALUES: usize = 16;
-
-/// The largest whole number that JavaScript holds exactly.
-const SAFE_INTEGER: i128 = (1 << 53) - 1;
 
 fn few_values(parameter: &Parameter) -> Option<Vec<Value>> {
     parameter.fixed.as_ref()?.members(FEW_VALUES)
@@ -18,8 +16,7 @@ fn few_values(parameter: &Parameter) -> Option<Vec<Value>> {
 
 /// What a model can try for a parameter. Null leaves the choice to the engine.
 fn kind_of(parameter: &Parameter) -> Kind {
-    let bound =
-        |bound: &i128| Some(unplaced((*bound).clamp(-SAFE_INTEGER, SAFE_INTEGER).to_string()));
+    let bound = |bound: &i128| Some(unplaced((*bound).clamp(-MAX_SAFE, MAX_SAFE).to_string()));
     match (few_values(parameter), &parameter.fixed) {
         (Some(members), _) => Kind::OneOf(members),
         (_, Some(Domain::Int(min, max))) => {

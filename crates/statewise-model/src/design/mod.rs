@@ -3,10 +3,8 @@
 mod lone;
 
 use crate::script::NoFiles;
-use crate::source::mentions;
-use crate::{
-    Chart, Kind, Located, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest,
-};
+use crate::source::{mentions, unplaced};
+use crate::{Chart, Kind, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest};
 use statewise_engine::{Breach, Coverage, Parameter, Signature, Stop, Value};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -37,10 +35,6 @@ fn alike(a: &str, b: &str) -> bool {
             .collect::<String>()
     };
     letters(a) == letters(b)
-}
-
-fn unplaced<T>(value: T) -> Located<T> {
-    Located { value, place: crate::NOWHERE }
 }
 
 /// Gives each predicate's state a condition that reads the variable of that predicate.

@@ -1,8 +1,7 @@
 //! The chart as it is being read, with what all formats need to build one.
 
 use super::{Text, limit_depth};
-use crate::Syntax;
-use crate::{Chart, Expr, Located, ModelError, Name, Place, StateKind};
+use crate::{Chart, Expr, Located, ModelError, Name, Place, State, StateKind, Syntax};
 use statewise_engine::Value;
 use std::collections::HashMap;
 
@@ -14,6 +13,8 @@ pub(super) struct Builder<'a> {
     pub compiler: Syntax,
     /// [`Chart::find`] is too slow for thousands of states.
     index: HashMap<String, usize>,
+    /// The number that each name was last given, where the search for an unused one goes on.
+    numbers: HashMap<String, usize>,
     /// Each with its offset, so that the first in the text is reported first.
     unsupported: Vec<(usize, ModelError)>,
 }
@@ -25,6 +26,7 @@ impl<'a> Builder<'a> {
             chart: Chart::default(),
             compiler: Syntax::default(),
             index: HashMap::new(),
+            numbers: HashMap::new(),
             unsupported: Vec::new(),
         }
     }
@@ -33,8 +35,13 @@ impl<'a> Builder<'a> {
         if self.index.is_empty() {
             return Err(ModelError::new(&(0..0), "the chart has no states"));
         }
-        for (index, state) in self.chart.states.iter().enumerate() {
-            limit_depth(self.chart.ancestors(index).count(), &state.name.place)?;
+        for state in 0..self.chart.states.len() {
+            let State { name: Name { place, .. }, parent, .. } = &self.chart.states[state];
+            limit_depth(self.chart.ancestors(state).count(), place)?;
+            if self.chart.is_history(state) && self.chart.is_leaf(*parent) {
+                let problem = "this history has no states to remember";
+                self.refuse(&place.clone(), problem, "only a state with states inside it has one");
+            }
         }
         self.unsupported.sort_by_key(|(offset, _)| *offset);
         self.chart.unsupported = self.unsupported.into_iter().map(|(_, error)| error).collect();
@@ -47,9 +54,22 @@ impl<'a> Builder<'a> {
 
     /// Adds a state. If its name is taken, a number is put after it.
     pub fn add_state(&mut self, mut name: Name, parent: usize, kind: StateKind) -> usize {
-        name.value = unused(&name.value, |name| self.index.contains_key(name));
+        if self.index.contains_key(&name.value) {
+            name.value = self.unused_name(&name.value, |_| false);
+        }
         self.index.insert(name.value.clone(), self.chart.states.len());
         self.chart.add_state(name, parent, kind)
+    }
+
+    /// `name`, with a number after it if a state has it or it is `reserved` for one.
+    pub fn unused_name(&mut self, name: &str, reserved: impl Fn(&str) -> bool) -> String {
+        let number = self.numbers.entry(name.to_owned()).or_insert(1);
+        let mut candidate = name.to_owned();
+        while self.index.contains_key(&candidate) || reserved(&candidate) {
+            *number += 1;
+            candidate = format!("{name}_{number}");
+        }
+        candidate
     }
 
     pub fn is_variable(&self, name: &str) -> bool {
@@ -113,28 +133,4 @@ impl<'a> Builder<'a> {
         }
         event
     }
-
-    /// Whether `states` can be active together, each in a region of its own.
-    pub fn are_concurrent(&self, states: &[usize]) -> bool {
-        let chart = &self.chart;
-        let apart = |one: usize, other: usize| {
-            let common = chart.ancestors(one).find(|outer| chart.is_inside(other, *outer));
-            one != other
-                && !chart.is_inside(one, other)
-                && !chart.is_inside(other, one)
-                && common.is_some_and(|outer| chart.states[outer].kind == StateKind::Parallel)
-        };
-        (0..states.len()).all(|last| states[..last].iter().all(|one| apart(*one, states[last])))
-    }
-}
-
-/// `name`, with a number after it if it is `taken`.
-pub(super) fn unused(name: &str, taken: impl Fn(&str) -> bool) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = 1;
-    while taken(&candidate) {
-        number += 1;
-        candidate = format!("{name}_{number}");
-    }
-    candidate
 }

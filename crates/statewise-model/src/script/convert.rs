@@ -5,7 +5,7 @@ use rquickjs::{Array, Ctx, Function, IntoJs, Object, Type, Value as Js};
 use statewise_engine::Value;
 
 /// Past this, JavaScript cannot tell a whole number from its neighbours.
-pub(crate) const MAX_SAFE: i128 = (1 << 53) - 1;
+pub const MAX_SAFE: i128 = (1 << 53) - 1;
 
 const DEEPEST: usize = 200;
 
@@ -33,36 +33,6 @@ pub(super) struct Unfit {
 
 pub(super) fn freeze<'js>(ctx: &Ctx<'js>, object: &Object<'js>) -> rquickjs::Result<()> {
     ctx.globals().get::<_, Object>("Object")?.get::<_, Function>("freeze")?.call((object.clone(),))
-}
-
-/// Makes data unchangeable: objects, functions, lists, sets and maps, with all that they hold.
-pub(super) fn freeze_deeply(js: &Js) {
-    let Some(object) = js.as_object() else { return };
-    let class = |name: &str| js.ctx().globals().get::<_, Object>(name);
-    let is_a = |name| class(name).is_ok_and(|class| object.is_instance_of(&class));
-    let frozen =
-        class("Object").and_then(|class| class.get::<_, Function>("isFrozen")?.call((js.clone(),)));
-    // A pattern writes to itself when it matches.
-    if frozen.unwrap_or(true) || is_a("RegExp") || *object == js.ctx().globals() {
-        return;
-    }
-    for method in
-        ["add", "set", "delete", "clear"].into_iter().filter(|_| is_a("Set") || is_a("Map"))
-    {
-        let refuse = |ctx: Ctx| {
-            Err::<(), _>(rquickjs::Exception::throw_type(&ctx, "this collection is read-only"))
-        };
-        let _ =
-            Function::new(js.ctx().clone(), refuse).and_then(|refuse| object.prop(method, refuse));
-    }
-    if freeze(js.ctx(), object).inspect_err(|_| drop(js.ctx().catch())).is_ok() {
-        object.values::<Js>().flatten().for_each(|inner| freeze_deeply(&inner));
-        if is_a("Set") || is_a("Map") {
-            let members = class("Array")
-                .and_then(|class| class.get::<_, Function>("from")?.call::<_, Js>((js.clone(),)));
-            members.inspect_err(|_| drop(js.ctx().catch())).iter().for_each(freeze_deeply);
-        }
-    }
 }
 
 pub(super) fn to_js<'js>(
@@ -122,9 +92,12 @@ pub(super) fn from_js(js: &Js) -> Result<Value, Unfit> {
 
 fn read(js: &Js, depth: usize, room: &mut usize) -> Result<Value, Unfit> {
     let unfit = |what: &str, absent| Unfit { what: what.to_owned(), path: String::new(), absent };
-    let unreadable = |_| {
+    let unreadable = |error: rquickjs::Error| {
         js.ctx().catch();
-        unfit("a value that cannot be read, such as half of a character", false)
+        match error.is_exception() {
+            true => unfit("an object with a getter that throws", false),
+            false => unfit("text that holds half of a character", false),
+        }
     };
     let within = |step: String| {
         move |inner: Unfit| Unfit {
@@ -180,6 +153,7 @@ fn read(js: &Js, depth: usize, room: &mut usize) -> Result<Value, Unfit> {
         }
         Type::Undefined | Type::Uninitialized => return Err(unfit("undefined", true)),
         Type::Function | Type::Constructor => return Err(unfit("a function", false)),
+        Type::BigInt => return Err(unfit("a BigInt: keep it as a number or as text", false)),
         _ => {
             return Err(unfit(
                 "not plain data: use an array for a Set, and an object for a Map",

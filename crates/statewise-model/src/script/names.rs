@@ -4,13 +4,15 @@ use super::syntax::Parsed;
 use super::{Role, out};
 use crate::source::words;
 use crate::{Expr, ModelError, suggest};
-use rquickjs::{Ctx, Filter};
+use rquickjs::{CatchResultExt, Ctx, Filter};
 
 /// Names that every expression has, and that a model may not take.
 pub(super) const RESERVED: [&str; 4] = ["out", "old", "seen", "same"];
 
+/// JavaScript's own names that cannot be defined again, or that our own code needs.
+pub(super) const BUILT_IN: [&str; 6] = ["NaN", "Infinity", "Object", "Array", "Math", "globalThis"];
+
 /// What a model has declared.
-#[derive(Default)]
 pub(super) struct Names {
     pub vars: Vec<String>,
     pub observed: Vec<String>,
@@ -19,11 +21,7 @@ pub(super) struct Names {
 fn is_global(ctx: &Ctx, name: &str) -> bool {
     // A top-level `const` is no property of the global object.
     ctx.globals().contains_key(name).unwrap_or(false)
-        || super::syntax::is_identifier(ctx, name)
-            && ctx
-                .eval::<(), _>(format!("{name}; undefined"))
-                .inspect_err(|_| drop(ctx.catch()))
-                .is_ok()
+        || super::syntax::is_identifier(ctx, name) && ctx.eval::<(), _>(name).catch(ctx).is_ok()
 }
 
 impl Names {

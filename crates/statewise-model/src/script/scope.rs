@@ -24,6 +24,8 @@ pub(super) enum Key {
     Old(usize),
     Seen,
     Json,
+    /// The exception that stands for a fault of the program.
+    Blame,
 }
 
 #[derive(Default)]
@@ -43,8 +45,8 @@ pub(crate) struct Scope {
     pub wanted: RefCell<Option<Step>>,
     /// Whether the model runs alone, so that nothing can be observed.
     pub blind: Cell<bool>,
-    /// Whether the running code has asked for something that only the program could give.
-    pub(super) needs_program: Cell<bool>,
+    /// What the running code has asked for, that only the program could give.
+    pub(super) lacked: Cell<Option<&'static str>>,
     /// Whether the running code is an action, which may change variables.
     pub(super) acts: Cell<bool>,
     /// The copies made for the running code.
@@ -55,8 +57,8 @@ pub(crate) struct Scope {
     pub(super) gap: RefCell<Option<String>>,
     /// Whether missing fields get a stand-in, to see if an error was their doing.
     pub(super) fills_gaps: Cell<bool>,
-    /// The program's fault behind the exception that is in flight.
-    pub(super) fault: RefCell<Option<Fault>>,
+    /// The program's fault behind [`Key::Blame`].
+    fault: RefCell<Option<Fault>>,
 }
 
 impl Scope {
@@ -67,16 +69,14 @@ impl Scope {
         key: Key,
         make: impl FnOnce() -> rquickjs::Result<Js<'js>>,
     ) -> rquickjs::Result<Js<'js>> {
-        let held = self
-            .copies
-            .borrow()
-            .iter()
-            .find(|(known, _)| *known == key)
-            .map(|(_, held)| held.clone());
-        match held {
+        match self.held(key) {
             Some(held) => held.restore(ctx),
             None => make().inspect(|copy| self.hold(ctx, key, copy.clone())),
         }
+    }
+
+    fn held(&self, key: Key) -> Option<Held> {
+        self.copies.borrow().iter().find(|(known, _)| *known == key).map(|(_, held)| held.clone())
     }
 
     fn hold<'js>(&self, ctx: &Ctx<'js>, key: Key, copy: Js<'js>) {
@@ -91,15 +91,23 @@ impl Scope {
 
     /// Throws an exception that stands for the program's `fault`.
     pub(super) fn blame(&self, ctx: &Ctx, fault: Fault) -> rquickjs::Error {
-        let error = Exception::throw_syntax(ctx, &fault.message);
+        let _ = Exception::throw_syntax(ctx, &fault.message);
+        let exception = ctx.catch();
+        self.hold(ctx, Key::Blame, exception.clone());
         self.fault.replace(Some(fault));
-        error
+        ctx.throw(exception)
     }
 
-    /// Throws because `what` cannot be had without the program.
-    pub(super) fn lack(&self, ctx: &Ctx, what: &str) -> rquickjs::Error {
-        self.needs_program.set(true);
-        Exception::throw_reference(ctx, &format!("`{what}` is read before the program has run"))
+    /// The program's fault that `exception` stands for, if any.
+    pub(super) fn fault_behind(&self, exception: &Js) -> Option<Fault> {
+        let blame = self.held(Key::Blame)?.restore(exception.ctx()).ok()?;
+        self.fault.take().filter(|_| blame == *exception)
+    }
+
+    /// Throws because `name` cannot be had without the program.
+    pub(super) fn lack(&self, ctx: &Ctx, name: &'static str) -> rquickjs::Error {
+        self.lacked.set(Some(name));
+        Exception::throw_reference(ctx, name)
     }
 
     /// Defines `inState` and `raise`, if there is a chart.

@@ -76,10 +76,16 @@ impl Syntax {
     }
 }
 
+/// Whether `text` begins with the sign of a plain assignment.
+pub(crate) fn begins_assignment(text: &str) -> bool {
+    text.strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']))
+}
+
 fn compiles(ctx: &Ctx, form: Form, text: &str) -> bool {
-    // Behind `false &&`, nothing runs even if the text closes the function.
-    let compiled = ctx.eval::<(), _>(format!("false && (() => {{ {} }})", form.wrap("", text)));
-    compiled.inspect_err(|_| drop(ctx.catch())).is_ok()
+    // The `throw` is reached only if all of it compiles. Nothing else runs, even if the text
+    // closes the function.
+    let _ = ctx.eval::<(), _>(format!("throw 0; {}", form.wrap("", text)));
+    ctx.catch().is_int()
 }
 
 /// Whether `name` may be declared.
@@ -123,7 +129,8 @@ impl<'a> Parsed<'a, '_> {
     }
 
     /// The offsets at which the text uses `name`, if it surely does not declare it.
-    /// Only a use can be swapped for a member expression.
+    /// Only a use can be swapped for a member expression. That must not begin with a keyword, as
+    /// QuickJS takes `const { this.b } = c` for `const { this: b } = c`.
     pub(crate) fn free_uses(&self, name: &str) -> Vec<usize> {
         if !is_identifier(self.ctx, name) {
             return Vec::new();
@@ -131,7 +138,7 @@ impl<'a> Parsed<'a, '_> {
         // Each question compiles the whole text, so this stops at the first declaration.
         self.names()
             .filter(|(offset, word)| *word == name && self.is_code(*offset, name.len()))
-            .map(|(offset, _)| self.compiles_with(offset, name.len(), "this.x").then_some(offset))
+            .map(|(offset, _)| self.compiles_with(offset, name.len(), "a.b").then_some(offset))
             .collect::<Option<_>>()
             .unwrap_or_default()
     }
@@ -139,8 +146,8 @@ impl<'a> Parsed<'a, '_> {
     /// Whether the expression as a whole is an assignment.
     pub(crate) fn is_assignment(&self) -> bool {
         self.text.match_indices('=').any(|(offset, _)| {
-            let (target, rest) = (&self.text[..offset], &self.text[offset + 1..]);
-            !rest.starts_with(['=', '>'])
+            let (target, rest) = self.text.split_at(offset);
+            begins_assignment(rest)
                 && compiles(
                     self.ctx,
                     Form::Expression,

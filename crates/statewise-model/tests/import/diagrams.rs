@@ -181,6 +181,7 @@ fn what_cannot_be_run_is_named() {
         ("f --> A\nf --> B", "this fork"),
         ("state p <<entryPoint>>", "`<<entryPoint>>`"),
         ("A --> B.C : go", "`B.C`"),
+        ("B --> A[H] : go", "no states to remember"),
         ("!include more.puml", "preprocessor"),
     ] {
         let text = format!("[*] --> A\nstate c <<choice>>\nstate f <<fork>>\n{line}");

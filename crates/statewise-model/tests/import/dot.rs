@@ -81,3 +81,12 @@ fn edges_between_groups_have_a_limit() {
     let group: String = (0..2000).map(|index| format!("s{index} ")).collect();
     fails(Dot, &format!("digraph {{\n{{{group}}} -> {{{group}}} }}"), 2, "a million edges");
 }
+
+#[test]
+fn a_plus_joins_quoted_texts() {
+    let text = r#"digraph { "a" + "b" -> ab [label="p" + "q/1\n" /* + "x" */ +
+        "r / \"" + "+\""] c [color="r"+"ed"] }"#;
+    let reactions = [r#"ab to ab on pq says "1""#, r#"ab to ab on r says "\"+\"""#];
+    check(Dot, text, &[&["chart has ab c starts c"], &reactions[..]].concat());
+    fails(Dot, "digraph {\n\"a\" + b }", 2, "expected a node");
+}

@@ -1,4 +1,4 @@
-use crate::support::{check, fails, refuses};
+use crate::support::{check, fails, load, outcome, refuses};
 use statewise_model::Format::Scxml;
 
 #[test]
@@ -96,6 +96,7 @@ fn mistakes_are_errors() {
     fails(Scxml, &chart("<state initial='a'/>"), 2, "a state inside");
     fails(Scxml, &chart("<state><transition target='c'/></state>"), 2, "no state `c`");
     fails(Scxml, &chart("<state><transition target='a b'/></state>"), 2, "different regions");
+    fails(Scxml, &chart("<datamodel><data id='n' expr='1'>2</data></datamodel>"), 2, "not both");
     fails(Scxml, &chart("<state>"), 2, "not valid XML");
     fails(Scxml, &chart(&("<state>".repeat(5000) + &"</state>".repeat(5000))), 2, "nested more");
     fails(Scxml, "<graphml/>", 1, "expected `<scxml>`");
@@ -106,4 +107,86 @@ fn a_document_type_may_declare_no_entities() {
     let chart = "<scxml><state id='a'/></scxml>";
     check(Scxml, &format!("<!DOCTYPE scxml SYSTEM 'scxml.dtd'>\n{chart}"), &["chart has a"]);
     fails(Scxml, &format!("<!DOCTYPE scxml [\n<!ENTITY e 'a'>]>{chart}"), 2, "entities");
+}
+
+#[test]
+fn what_would_get_another_meaning_is_refused() {
+    for (body, words) in [
+        ("<transition event='error.platform.fetch'/>", "never raised"),
+        ("<transition event='key*'/>", "describes no event"),
+        ("<transition cond='blank === undefined'/>", "`blank` is null"),
+        (r#"<transition cond='typeof blank == "undefined"'/>"#, "`blank` is null"),
+        ("<parallel><final/></parallel>", "`<final>`"),
+        ("<history/>", "no states to remember"),
+        ("<onentry><raise event='e'><param/></raise></onentry>", "`<param>`"),
+    ] {
+        let data = "<datamodel><data id='blank'/></datamodel>";
+        refuses(Scxml, &format!("<scxml>{data}<state>\n{body}</state></scxml>"), &[(2, words)]);
+    }
+}
+
+#[test]
+fn attributes_of_other_namespaces_have_no_meaning() {
+    let text = "<scxml xmlns:e='editor'><state e:id='box' id='a'>
+        <transition e:cond='false' e:type='curve' event='go'/></state></scxml>";
+    check(Scxml, text, &["chart has a", "a on go.*"]);
+}
+
+#[test]
+fn a_condition_may_have_any_value() {
+    let text = r#"<scxml><state>
+      <transition cond="0" target="wrong"/><transition cond="[].length;" target="wrong"/>
+      <transition cond="'text'" target="right"/>
+    </state><final id="wrong"/><final id="right"/></scxml>"#;
+    assert_eq!(outcome(Scxml, text), "right");
+}
+
+#[test]
+fn an_expression_stays_whole_within_its_statement() {
+    let text = r#"<scxml><datamodel><data id="n" expr="1, 2"/></datamodel><state id="a"><onentry>
+      <if cond="n > 1 // many"><foreach array="[5], [7]" item="x"><script>n += x</script></foreach></if>
+    </onentry></state></scxml>"#;
+    assert_eq!(outcome(Scxml, text), "a 9 7");
+}
+
+#[test]
+fn an_outermost_final_state_is_left_as_the_chart_ends() {
+    let text = r#"<scxml><datamodel><data id="n" expr="1"/></datamodel><final id="end">
+      <onexit><script>n *= 10</script></onexit><onentry><script>n++</script></onentry>
+    </final></scxml>"#;
+    assert_eq!(outcome(Scxml, text), "end 20");
+}
+
+#[test]
+fn a_history_may_default_to_one_further_in() {
+    let text = r#"<scxml initial="outer"><datamodel><data id="log" expr="''"/></datamodel><state>
+      <history id="outer" type="deep"><transition target="inner"><script>log += 'o'</script></transition></history>
+      <state id="first"/>
+      <state>
+        <history id="inner"><transition target="b"><script>log += 'i'</script></transition></history>
+        <state id="a"/><state id="b"/>
+      </state>
+    </state></scxml>"#;
+    assert_eq!(outcome(Scxml, text), r#"b "oi""#);
+}
+
+#[test]
+fn done_is_an_operation_unless_a_state_can_be_done() {
+    let inputs = |inside: &str| {
+        let text = format!("<scxml><state><transition event='done'/>{inside}</state></scxml>");
+        load(Scxml, &text).inputs(std::iter::empty()).len()
+    };
+    assert_eq!([inputs("<state/>"), inputs("<final/>")], [1, 0]);
+}
+
+#[test]
+fn states_without_ids_are_named_in_good_time() {
+    let start = std::time::Instant::now();
+    let text = format!("<scxml>{}<state id='state_3'/></scxml>", "<state/>".repeat(30_000));
+    let chart = load(Scxml, &text);
+    assert_eq!(
+        [1, 2, 3, 30_000].map(|it| chart.name(it)),
+        ["state", "state_2", "state_4", "state_30001"]
+    );
+    assert!(start.elapsed().as_secs() < 30);
 }

@@ -1,4 +1,8 @@
-use statewise_model::{Chart, Expr, Format, ModelError, ROOT, Source, StateKind, import};
+use statewise_model::{
+    Chart, Expr, Format, Model, ModelError, NoFiles, Oracle, ROOT, Source, StateKind, import,
+};
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// Asserts that `text` can be run, and is the chart `expected`, however its lines end.
 #[track_caller]
@@ -30,6 +34,18 @@ pub fn fails(format: Format, text: &str, line: usize, words: &str) {
 #[track_caller]
 pub fn load(format: Format, text: &str) -> Chart {
     import(format, text).unwrap_or_else(|error| panic!("{}", render(text, &error)))
+}
+
+/// The state in which a chart without operations comes to rest, and then the values of its variables.
+#[track_caller]
+pub fn outcome(format: Format, text: &str) -> String {
+    let (chart, source) = (load(format, text), Source::new("chart".into(), text.into()));
+    let model = Arc::new(Model { vars: chart.vars.clone(), chart, ..Model::new(source) });
+    let mut oracle = Oracle::new(model, Rc::new(NoFiles))
+        .unwrap_or_else(|error| panic!("{}", render(text, &error)));
+    oracle.reset().unwrap();
+    let state = oracle.design_state().unwrap();
+    oracle.readings().iter().fold(state, |text, value| format!("{text} {}", value.to_json()))
 }
 
 #[track_caller]

@@ -6,7 +6,6 @@ use crate::analysis::inputs::landmarks;
 use crate::analysis::relevance::Relevance;
 use crate::analysis::{Bound, Finding, Input, MOST_STATES};
 use crate::compare::same;
-use crate::oracle::arg_names;
 use crate::script::{Code, Problem};
 use crate::{Model, Oracle, Output, Place, Vars};
 use statewise_engine::{Value, hash_of};
@@ -45,8 +44,8 @@ impl Oracle {
     }
 
     /// Takes the step, if its preconditions hold.
-    fn attempt(&mut self, op: usize, args: &[Value]) -> Result<Option<Taken>, Trouble> {
-        let attempt = |oracle: &mut Oracle| {
+    fn attempt(&self, op: usize, args: &[Value]) -> Result<Option<Taken>, Trouble> {
+        let attempt = |oracle: &Oracle| {
             if !oracle.is_enabled(op)? || !oracle.fits(op, args)? {
                 return Ok(None);
             }
@@ -55,7 +54,7 @@ impl Oracle {
                 return Ok(None);
             }
             let statuses = oracle.accepted_statuses(op, args, &chosen)?.concat();
-            oracle.simulate_effect(op, args, &chosen)?;
+            oracle.take_effect(op, args, &chosen)?;
             let outputs = oracle
                 .outputs(op, &chosen)
                 .map(|output| oracle.script.run(output, args))
@@ -250,15 +249,8 @@ impl Pair {
     }
 
     fn note(&mut self, mut found: Finding, inputs: impl FnOnce() -> Vec<Input>) {
-        if !self
-            .walked
-            .breaches
-            .iter()
-            .any(|known| (known.kind, known.error.place()) == (found.kind, found.error.place()))
-        {
-            found.witness = Some(
-                inputs().iter().map(|(op, args)| self.child.signature().step(*op, args)).collect(),
-            );
+        if !self.walked.breaches.iter().any(|known| known.is_like(&found)) {
+            found.witness = Some(self.child.steps(&inputs()));
             self.walked.breaches.push(found);
         }
     }
@@ -297,10 +289,13 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
     }
     let (relevance, landmarks) = (Relevance::of_all(&[child, parent]), landmarks(&[child, parent]));
     let mut frontier: Frontier<(Vars, Vars)> = Frontier::new(MOST_STATES);
+    let (our_vars, their_vars) = (relevance.vars_of(child), relevance.vars_of(parent));
     let reach = |frontier: &mut Frontier<_>, from: Option<(usize, &Input)>, pair: &Pair| {
-        let mut summary = pair.child.summary(&relevance);
-        summary.key = hash_of(&(summary.key, pair.parent.summary(&relevance).key));
-        frontier.reach(from, summary, || (pair.child.save(), pair.parent.save()));
+        let Pair { child, parent, .. } = pair;
+        let mut summary = child.summary(&our_vars);
+        summary.key = hash_of(&(summary.key, parent.summary(&their_vars).key));
+        frontier
+            .reach(from, summary, || (child.magnitudes(&our_vars), (child.save(), parent.save())));
     };
     reach(&mut frontier, None, &pair);
     while let Some((node, (ours, theirs))) = frontier.next() {
@@ -310,10 +305,9 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
         };
         for (op, own) in child.ops.iter().enumerate().filter(|(_, op)| !child.is_only_setup(op)) {
             let name = &own.name.value;
-            let inherited = parent
-                .ops
-                .iter()
-                .position(|other| other.name.value == *name && arg_names(other) == arg_names(own));
+            let inherited = parent.ops.iter().position(|other| {
+                other.name.value == *name && other.arg_names() == own.arg_names()
+            });
             restore(&mut pair);
             let mut rows = Vec::new();
             for side in [(true, Some(op)), (false, inherited)] {

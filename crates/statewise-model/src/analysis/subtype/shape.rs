@@ -2,7 +2,6 @@
 
 use super::{ADDS_STATES, DELETES_NOTHING, breach, twin};
 use crate::analysis::Finding;
-use crate::oracle::arg_names;
 use crate::{Chart, Model, StateKind, Transition};
 
 pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
@@ -11,7 +10,7 @@ pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
         let name = &op.name.value;
         let message = match child.ops.iter().find(|other| other.name.value == *name) {
             None => format!("the child has no operation `{name}`"),
-            Some(other) if arg_names(other) != arg_names(op) => {
+            Some(other) if other.arg_names() != op.arg_names() => {
                 format!("the child's `{name}` has other arguments")
             }
             Some(_) => continue,

@@ -2,7 +2,7 @@
 
 use super::machine::{Numbering, look_edges};
 use super::unfold::{graph, lone_oracle};
-use super::{Expected, MOST_LISTED_SYMBOLS, Plan, Tests, steps};
+use super::{Expected, MOST_LISTED_SYMBOLS, Plan, Tests};
 use crate::Model;
 use crate::analysis::Bound;
 use crate::analysis::relevance::Relevance;
@@ -138,7 +138,7 @@ pub(super) fn plan(model: &Arc<Model>, options: &Options, obstacle: &str) -> Res
     };
     notes.extend(gaps);
     Ok(Plan {
-        steps: steps(model, &graph.inputs.things),
+        steps: oracle.steps(&graph.inputs.things),
         inputs: graph.inputs.things,
         tests: Tests::listed(tests),
         outputs: outputs.things,

@@ -1,6 +1,7 @@
 //! What the model says that one step must give.
 
 use crate::Oracle;
+use crate::compare::sorted;
 use crate::script::Problem;
 use statewise_engine::Value;
 
@@ -33,29 +34,19 @@ impl Expected {
 
 /// Outputs that one answer of the program would satisfy must not separate states.
 fn canonical(output: Value) -> Value {
-    fn sorted(value: Value) -> Value {
-        match value {
-            Value::List(items) => Value::List(items.into_iter().map(sorted).collect()),
-            Value::Map(mut entries) => {
-                entries.sort_by(|a, b| a.0.cmp(&b.0));
-                Value::Map(entries.into_iter().map(|(key, value)| (key, sorted(value))).collect())
-            }
-            other => other,
-        }
-    }
     match output {
         Value::Text(text) => text.strip_suffix('\n').unwrap_or(&text).into(),
-        other => sorted(other),
+        other => sorted(&other),
     }
 }
 
 impl Oracle {
     /// Takes a step without the program, and says what it must give.
-    pub(super) fn expected(&mut self, op: usize, args: &[Value]) -> Result<Expected, Problem> {
+    pub(super) fn expected(&self, op: usize, args: &[Value]) -> Result<Expected, Problem> {
         let chosen = self.simulate_choice(op, args)?;
         let mut accepted = self.accepted_statuses(op, args, &chosen)?;
         accepted.dedup();
-        self.simulate_effect(op, args, &chosen)?;
+        self.take_effect(op, args, &chosen)?;
         let outputs = self.outputs(op, &chosen).map(|code| self.script.run(code, args));
         let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
         outputs.dedup();

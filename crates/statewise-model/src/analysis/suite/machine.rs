@@ -1,15 +1,16 @@
 //! A model as numbered states, inputs and outputs.
 
 use super::Expected;
-use crate::Model;
 use crate::analysis::Input;
-use statewise_engine::Value;
+use statewise_engine::{Step, Value};
 use statewise_fsm::Edge;
 use std::collections::HashMap;
 use std::hash::Hash;
 
 pub(super) struct Machine {
     pub inputs: Vec<Input>,
+    /// Each input with its names.
+    pub steps: Vec<Step>,
     pub outputs: Vec<Expected>,
     pub edges: Vec<Edge>,
     pub start: usize,
@@ -53,7 +54,7 @@ pub(super) fn look_edges(
 
 impl Machine {
     /// Why different outputs of one input might both fit one answer, which would void a suite's proof.
-    pub(super) fn ambiguity(&self, model: &Model) -> Option<String> {
+    pub(super) fn ambiguity(&self) -> Option<String> {
         let mut firsts = vec![None; self.inputs.len()];
         let sort = |expected: &Expected| {
             expected.output.as_ref().map(|output| matches!(output, Value::Text(_)))
@@ -62,20 +63,25 @@ impl Machine {
         // Over HTTP, the default status stands for every one below 400.
         let mut successes = vec![[false; 2]; self.inputs.len()];
         self.edges.iter().find_map(|edge| {
-            let (first, this) = (&self.outputs[*firsts[edge.input].get_or_insert(edge.output)], &self.outputs[edge.output]);
+            let first = &self.outputs[*firsts[edge.input].get_or_insert(edge.output)];
+            let this = &self.outputs[edge.output];
             let success = &mut successes[edge.input];
             success[0] |= this.statuses == [Value::Int(0)];
             success[1] |= matches!(this.statuses[..], [Value::Int(200..400)]);
+            let statuses_overlap = *success == [true; 2]
+                || first.statuses != this.statuses
+                    && !(has_one_status(first) && has_one_status(this));
             let trouble = if this.is_open {
                 "has an `expect`, or several outputs or statuses for one step"
             } else if sort(first) != sort(this) {
-                "has an output that is checked in some states only, or as text in some and as JSON in others"
-            } else if *success == [true; 2] || first.statuses != this.statuses && !(has_one_status(first) && has_one_status(this)) {
+                "has an output that is checked in some states only, \
+                 or as text in some and as JSON in others"
+            } else if statuses_overlap {
                 "allows several statuses in some states"
             } else {
                 return None;
             };
-            Some(format!("`{}` {trouble}", model.ops[self.inputs[edge.input].0].name.value))
+            Some(format!("`{}` {trouble}", self.steps[edge.input].op))
         })
     }
 }

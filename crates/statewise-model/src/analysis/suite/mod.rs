@@ -13,7 +13,7 @@ pub(crate) use unfold::lone_oracle;
 use super::Input;
 use crate::{Expr, Model, ModelError, Template};
 use machine::Machine;
-use statewise_engine::{Step, Value, counted};
+use statewise_engine::{Step, counted};
 use statewise_fsm::{Guarantee, Mealy, Options, Size, Suite};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -72,9 +72,8 @@ pub(crate) fn plan_unless(
             None => unfold::machine(model, sent).map_err(render)?,
         },
     };
-    let plan = match unfolded.and_then(|machine| machine.ambiguity(model).map_or(Ok(machine), Err))
-    {
-        Ok(machine) => complete(model, machine, options)?,
+    let plan = match unfolded.and_then(|machine| machine.ambiguity().map_or(Ok(machine), Err)) {
+        Ok(machine) => complete(machine, options)?,
         Err(obstacle) if model.chart.is_empty() => {
             return Err(format!(
                 "the model is no finite Mealy machine, since {obstacle}; give it a chart to get a suite for that"
@@ -122,8 +121,8 @@ fn refuse_conflicts(model: &Model) -> Result<(), ModelError> {
     Ok(())
 }
 
-fn complete(model: &Model, machine: Machine, options: &Options) -> Result<Plan, String> {
-    let Machine { inputs, outputs, mut edges, start, looks } = machine;
+fn complete(machine: Machine, options: &Options) -> Result<Plan, String> {
+    let Machine { inputs, steps, outputs, mut edges, start, looks } = machine;
     let build = |inputs, edges: &[_]| {
         Mealy::new(inputs, start, edges).expect("conflicts have been refused")
     };
@@ -162,29 +161,18 @@ fn complete(model: &Model, machine: Machine, options: &Options) -> Result<Plan, 
     }
     let claim = suite.guarantee().to_string();
     let tests = if looked {
-        let steps = |test: statewise_fsm::Test| {
+        let without_looks = |test: statewise_fsm::Test| {
             test.inputs
                 .into_iter()
                 .zip(test.outputs)
                 .filter(|(input, _)| *input < inputs.len())
                 .unzip()
         };
-        Tests::listed(suite.tests().map(steps).collect())
+        Tests::listed(suite.tests().map(without_looks).collect())
     } else {
         Tests::Streamed(suite)
     };
-    Ok(Plan { steps: steps(model, &inputs), inputs, tests, outputs, claim, notes })
-}
-
-fn steps(model: &Model, inputs: &[Input]) -> Vec<Step> {
-    let step = |(op, args): &Input| {
-        let op = &model.ops[*op];
-        let argument = |((name, _), value): (&(crate::Name, _), &Value)| {
-            statewise_engine::Argument { name: name.value.clone(), value: value.clone() }
-        };
-        Step { op: op.name.value.clone(), args: op.args.iter().zip(args).map(argument).collect() }
-    };
-    inputs.iter().map(step).collect()
+    Ok(Plan { steps, inputs, tests, outputs, claim, notes })
 }
 
 impl Tests {

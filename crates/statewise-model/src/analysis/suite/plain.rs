@@ -3,7 +3,7 @@
 use super::Expected;
 use super::machine::{Machine, Numbering};
 use crate::{Expr, Model, Op, ROOT, State, StateKind, Transition};
-use statewise_engine::Value;
+use statewise_engine::{Step, Value};
 use statewise_fsm::Edge;
 use std::collections::HashMap;
 
@@ -83,8 +83,10 @@ pub(super) fn machine(model: &Model, sent: &[&Expr]) -> Option<Machine> {
     let root = &chart.states[ROOT];
     let start = root.initial.first().or(root.children.first())? - 1;
     let inputs = (0..model.ops.len()).map(|op| (op, Vec::new())).collect();
+    let step = |op: &Op| Step { op: op.name.value.clone(), args: Vec::new() };
     (!mentioned.contains(&false)).then_some(Machine {
         inputs,
+        steps: model.ops.iter().map(step).collect(),
         outputs: outputs.things,
         edges,
         start,

@@ -184,6 +184,7 @@ pub(super) fn machine(
         ));
     }
     Ok(Ok(Machine {
+        steps: oracle.steps(&graph.inputs.things),
         inputs: graph.inputs.things,
         outputs: outputs.things,
         edges: graph.edges,

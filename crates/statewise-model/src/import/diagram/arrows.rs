@@ -75,7 +75,7 @@ fn add_transition(builder: &mut Builder, mut transition: Transition) {
         ),
         _ if !is_unconditional(&transition) => {}
         _ if can_complete(&builder.chart, source) => {
-            let value = format!("done.state.{}", builder.chart.name(source));
+            let value = builder.chart.done_event(source);
             transition.events.push(Name { value, place });
         }
         _ => {
@@ -111,14 +111,12 @@ fn add_start(builder: &mut Builder, state: usize, transitions: Vec<Transition>) 
 
 /// Reads the arrows from `[*]` within `state`, or from `state` if that is a history state.
 fn set_initial(builder: &mut Builder, state: usize, transitions: Vec<Transition>) {
-    let is_history =
-        |chart: &Chart, state: usize| matches!(chart.states[state].kind, StateKind::History { .. });
     for transition in transitions {
         let (chart, target) = (&mut builder.chart, transition.targets[0]);
-        let outer = if is_history(chart, state) { chart.states[state].parent } else { state };
+        let outer = if chart.is_history(state) { chart.states[state].parent } else { state };
         let problem = if !is_unconditional(&transition) {
             "the default of a history state cannot have an event or a guard"
-        } else if !chart.is_inside(target, outer) || outer != state && is_history(chart, target) {
+        } else if !chart.is_inside(target, outer) || outer != state && chart.is_history(target) {
             "this arrow must lead to a state inside the one that it starts in"
         } else if !chart.states[state].initial.is_empty() {
             "this arrow gives a second initial state"
@@ -144,7 +142,8 @@ fn add_fork(builder: &mut Builder, transitions: Vec<Transition>) {
         return transitions.into_iter().for_each(|it| add_transition(builder, it));
     }
     let mut fork = Transition::new(transitions[0].source, transitions[0].place.clone());
-    if !transitions.iter().all(is_unconditional) || !builder.are_concurrent(&targets) {
+    if !transitions.iter().all(is_unconditional) || !builder.chart.can_be_active_together(&targets)
+    {
         let hint =
             "its arrows must lead to different regions of one state, without events or guards";
         builder.refuse(&fork.place, "this fork cannot be run", hint);
@@ -162,8 +161,8 @@ fn wait_for_all(builder: &mut Builder, transition: &mut Transition, sources: &[u
     let runs = is_unconditional(transition)
         && transition.action.is_none()
         && builder.chart.states[transition.source].children.is_empty()
-        && builder.are_concurrent(sources)
-        && !builder.are_concurrent(&[sources[0], transition.targets[0]]);
+        && builder.chart.can_be_active_together(sources)
+        && !builder.chart.can_be_active_together(&[sources[0], transition.targets[0]]);
     if !runs {
         let hint =
             "its arrows must have no labels, and lead out of simple states in different regions";

@@ -3,7 +3,6 @@
 use super::Dialect;
 use super::arrows::{Arrow, Source};
 use super::statement::{self, Declaration, End, Statement};
-use crate::import::builder::unused;
 use crate::import::{Builder, limit_depth};
 use crate::{ModelError, Name, ROOT, StateKind};
 use std::collections::HashMap;
@@ -333,7 +332,7 @@ impl<'a> Outline<'a, '_> {
 
     fn add_nameless(&mut self, written: &str, role: &str, parent: usize, kind: StateKind) -> usize {
         let name = super::name_within(self.builder, parent, role);
-        let value = unused(&name, |name| self.named.contains_key(name));
+        let value = self.builder.unused_name(&name, |name| self.named.contains_key(name));
         self.builder.add_state(
             Name { value, place: self.builder.text.place(written) },
             parent,

@@ -35,8 +35,10 @@ impl<'a> Attributes<'a> {
         self.0.iter().rfind(|(known, _)| *known == name).map(|(_, value)| *value)
     }
 
+    /// Whether the attribute `name` has one of the `values`.
     pub fn is_any(&self, name: &str, values: &[&str]) -> bool {
-        self.get(name).is_some_and(|it| values.iter().any(|one| it.raw.eq_ignore_ascii_case(one)))
+        let value = self.get(name).map(Token::content);
+        value.is_some_and(|value| values.iter().any(|one| value.eq_ignore_ascii_case(one)))
     }
 }
 
@@ -130,7 +132,8 @@ impl<'a> Parser<'a> {
             return self.attribute().map(|_| Vec::new());
         }
         let start = self.text.place(self.token.raw).start;
-        let start = start - usize::from(matches!(self.token.kind, Kind::Quoted | Kind::Html));
+        let start = start
+            - usize::from(matches!(self.token.kind, Kind::Quoted | Kind::Joined | Kind::Html));
         let mut ends = vec![self.end(scope)?];
         while self.accept("->")? {
             ends.push(self.end(scope)?);
@@ -177,7 +180,7 @@ impl<'a> Parser<'a> {
             self.id("a port")?;
         }
         let nodes = &mut self.graph.nodes;
-        Ok(*self.index.entry(id.decode(id.raw)).or_insert_with_key(|name| {
+        Ok(*self.index.entry(id.decode(&id.content())).or_insert_with_key(|name| {
             let name = self.text.locate(id.raw, name.clone());
             nodes.push(Node { name, attributes: scope.node.clone() });
             nodes.len() - 1

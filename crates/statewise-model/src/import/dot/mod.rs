@@ -8,6 +8,7 @@ use super::Builder;
 use crate::{ModelError, ROOT, StateKind, Transition};
 use graph::{Edge, Graph, Node};
 use statewise_engine::Value;
+use tokens::{Kind, Token};
 
 pub(super) fn read(builder: &mut Builder) -> Result<(), ModelError> {
     let graph = graph::parse(builder.text)?;
@@ -61,15 +62,20 @@ fn add_state(builder: &mut Builder, Node { name, attributes }: &Node) -> usize {
 fn add_transitions(builder: &mut Builder, edge: &Edge, source: usize, target: usize) {
     let bare =
         || Transition { targets: vec![target], ..Transition::new(source, edge.place.clone()) };
-    let Some((label, reactions)) = edge.label.zip(edge.label.and_then(label::reactions)) else {
+    let content = edge.label.map(Token::content).unwrap_or_default();
+    let reactions = edge.label.and_then(|label| label::reactions(Token { raw: &content, ..label }));
+    let Some((label, reactions)) = edge.label.zip(reactions) else {
         builder.refuse(&edge.place, "this edge names no clear input", "label it `input / output`");
         return builder.chart.transitions.push(bare());
     };
     let text = builder.text;
+    // The parts of a joined label are no slices of the text.
+    let locate =
+        |part, value| text.locate(if label.kind == Kind::Joined { label.raw } else { part }, value);
     for (input, output) in reactions {
-        let events = vec![builder.exact_event(text.locate(input, label.decode(input)))];
+        let events = vec![builder.exact_event(locate(input, label.decode(input)))];
         let output =
-            output.map(|output| text.locate(output, Value::Text(label.decode(output)).to_json()));
+            output.map(|output| locate(output, Value::Text(label.decode(output)).to_json()));
         builder.chart.transitions.push(Transition { events, output, ..bare() });
     }
 }

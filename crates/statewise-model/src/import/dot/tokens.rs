@@ -2,11 +2,14 @@
 
 use crate::ModelError;
 use crate::import::text::{Text, decode_entities, split_while};
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Word,
     Quoted,
+    /// Several quoted texts with `+` between them.
+    Joined,
     Html,
     Symbol,
     End,
@@ -19,13 +22,27 @@ pub(super) struct Token<'a> {
     pub raw: &'a str,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
     /// Whether it is this symbol or keyword.
     pub fn is(self, word: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Symbol) && self.raw.eq_ignore_ascii_case(word)
     }
 
-    /// What `part` of it stands for.
+    /// Its text as if that were written in one piece.
+    pub fn content(self) -> Cow<'a, str> {
+        if self.kind != Kind::Joined {
+            return self.raw.into();
+        }
+        let (whole, mut content) = (format!("\"{}\"", self.raw), String::new());
+        let mut rest = Some(whole.as_str());
+        while let Some((quoted, end)) = rest.zip(rest.and_then(closing_quote)) {
+            content += &quoted[1..end];
+            rest = continuation(Text(&whole), &quoted[end + 1..]);
+        }
+        content.into()
+    }
+
+    /// What `part` of its content stands for.
     pub fn decode(self, part: &str) -> String {
         match self.kind {
             Kind::Html => decode_entities(part, '&'),
@@ -50,13 +67,26 @@ pub(super) fn next<'a>(text: Text, rest: &'a str) -> Result<(Token<'a>, &'a str)
     };
     match rest.as_bytes() {
         [] => bare(Kind::End, (rest, rest)),
-        [b'"', ..] => enclosed(Kind::Quoted, closing_quote(rest)),
+        [b'"', ..] => {
+            let (mut kind, mut end) = (Kind::Quoted, closing_quote(rest));
+            while let Some(more) = end.and_then(|end| continuation(text, &rest[end + 1..])) {
+                (kind, end) =
+                    (Kind::Joined, closing_quote(more).map(|it| rest.len() - more.len() + it));
+            }
+            enclosed(kind, end)
+        }
         [b'<', ..] => enclosed(Kind::Html, closing_bracket(rest)),
         [b'-', b'>' | b'-', ..] => bare(Kind::Symbol, rest.split_at(2)),
         [b'-', ..] => bare(Kind::Word, rest.split_at(1 + split_while(&rest[1..], in_word).0.len())),
         _ if rest.starts_with(in_word) => bare(Kind::Word, split_while(rest, in_word)),
         _ => bare(Kind::Symbol, rest.split_at(1)),
     }
+}
+
+/// What follows the `+` at the start of `rest`, if that is more quoted text.
+fn continuation<'a>(text: Text, rest: &'a str) -> Option<&'a str> {
+    let after_plus = skip_comments(text, rest).ok()?.strip_prefix('+')?;
+    skip_comments(text, after_plus).ok().filter(|more| more.starts_with('"'))
 }
 
 fn skip_comments<'a>(text: Text, mut rest: &'a str) -> Result<&'a str, ModelError> {

@@ -3,6 +3,7 @@
 use super::file::Element;
 use crate::import::Builder;
 use crate::import::code::append;
+use crate::script::begins_assignment;
 use crate::{Expr, Name, ROOT};
 use statewise_engine::Value;
 
@@ -40,9 +41,7 @@ fn declare_literal(builder: &mut Builder, action: &Expr) -> bool {
 
 /// Declares what `action` assigns. The first `inherited` variables are those of other models.
 fn declare_assigned(builder: &mut Builder, action: &Expr, inherited: usize) {
-    let is_assigned = |word: &str, after: &str| {
-        word == GLOBAL || after.strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']))
-    };
+    let is_assigned = |word: &str, after: &str| word == GLOBAL || begins_assignment(after);
     for (_, word) in builder.compiler.names(&action.value, is_assigned) {
         let name = Name { value: word.to_owned(), place: action.place.clone() };
         if word == GLOBAL {

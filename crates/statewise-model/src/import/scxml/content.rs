@@ -3,6 +3,7 @@
 use super::element::{self, attribute, children, required, tag};
 use crate::import::Builder;
 use crate::import::code::{append, call};
+use crate::source::mentions;
 use crate::{Expr, Located, ModelError, ROOT};
 use roxmltree::Node;
 use statewise_engine::Value;
@@ -17,7 +18,7 @@ pub(super) fn declare(builder: &mut Builder, datamodel: Node) -> Result<(), Mode
             continue;
         }
         let name = required(data, "id")?;
-        let Expr { value: code, place } = value(builder, data);
+        let Expr { value: code, place } = value(builder, data)?;
         let literal = Value::from_json(&code).ok();
         if literal.is_none() {
             let assignment =
@@ -51,12 +52,23 @@ pub(super) fn expression(builder: &mut Builder, code: Expr) -> Expr {
     builder.expression(code)
 }
 
+/// An expression that means the same within other code, though it may have a comma or a comment.
+fn operand(builder: &mut Builder, code: Expr) -> Expr {
+    let Expr { value, place } = expression(builder, code);
+    let value = value.trim_end_matches(';');
+    let stands_alone = builder.compiler.is_expression(&format!("0 ? {value} : 0"));
+    Expr { value: if stands_alone { value.to_owned() } else { format!("({value}\n)") }, place }
+}
+
 fn statement(builder: &mut Builder, node: Node) -> Result<Option<String>, ModelError> {
     Ok(match tag(node) {
-        "raise" => Some(call("raise", &required(node, "event")?.value)),
+        "raise" => {
+            children(node).for_each(|child| element::refuse(builder, child));
+            Some(call("raise", &required(node, "event")?.value))
+        }
         "assign" => {
-            let location = expression(builder, required(node, "location")?);
-            Some(format!("{} = {}", location.value, value(builder, node).value))
+            let location = operand(builder, required(node, "location")?);
+            Some(format!("{} = {}", location.value, value(builder, node)?.value))
         }
         "script" => element::content(node).map(|code| {
             let code = translate(builder, code);
@@ -88,14 +100,14 @@ fn conditional(builder: &mut Builder, node: Node) -> Result<String, ModelError> 
         branches.push(if ended {
             body
         } else {
-            format!("if ({}) {body}", expression(builder, required(branch[0], "cond")?).value)
+            format!("if ({}) {body}", operand(builder, required(branch[0], "cond")?).value)
         });
     }
     Ok(branches.join(" else "))
 }
 
 fn iteration(builder: &mut Builder, node: Node) -> Result<String, ModelError> {
-    let array = expression(builder, required(node, "array")?).value;
+    let array = operand(builder, required(node, "array")?).value;
     let (item, index) = (required(node, "item")?, attribute(node, "index"));
     let head = match &index {
         Some(index) => format!("[{}, {}] of [...{array}].entries()", index.value, item.value),
@@ -113,20 +125,40 @@ fn braces(body: Option<Expr>) -> String {
 }
 
 /// The value of `<data>` or `<assign>`: its `expr`, or its content as JSON or else as text.
-fn value(builder: &mut Builder, node: Node) -> Expr {
+fn value(builder: &mut Builder, node: Node) -> Result<Expr, ModelError> {
     children(node).for_each(|child| element::refuse(builder, child));
-    match (attribute(node, "expr"), element::content(node)) {
-        (Some(code), _) => expression(builder, code),
+    Ok(match (attribute(node, "expr"), element::content(node)) {
+        (Some(_), Some(Located { place, .. })) => {
+            let message = format!("`<{}>` has `expr` or content, but not both", tag(node));
+            return Err(ModelError::new(&place, message));
+        }
+        (Some(code), None) => operand(builder, code),
         (None, Some(Located { value, place })) => {
-            let words = || Value::Text(value.split_whitespace().collect::<Vec<_>>().join(" "));
+            let words =
+                || Value::Text(value.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
             Expr { value: Value::from_json(&value).unwrap_or_else(|_| words()).to_json(), place }
         }
         (None, None) => Expr { value: "null".to_owned(), place: node.range() },
+    })
+}
+
+/// A variable without a value is null here and undefined in SCXML. Refuses code that looks for that.
+fn refuse_undefined(builder: &mut Builder, code: &Expr) {
+    let text = &code.value;
+    let is_strict = mentions(text, "typeof") || text.contains("===") || text.contains("!==");
+    if !is_strict || !mentions(text, "undefined") {
+        return;
+    }
+    let mut blanks = builder.chart.vars.iter().filter(|(_, first)| first.value == Value::Null);
+    if let Some((name, _)) = blanks.find(|(name, _)| mentions(text, &name.value)) {
+        let problem = format!("`{}` is null until it has a value, and not undefined", name.value);
+        builder.refuse(&code.place, problem, "compare it with `== null`");
     }
 }
 
-/// Turns `In` into `inState`, and refuses system variables.
+/// Turns `In` into `inState`, and refuses what would have another meaning here.
 fn translate(builder: &mut Builder, code: Expr) -> Expr {
+    refuse_undefined(builder, &code);
     let wanted = |word: &str, after: &str| {
         word == "In" && after.starts_with('(') || SYSTEM_VARIABLES.contains(&word)
     };

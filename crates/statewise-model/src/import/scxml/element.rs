@@ -20,7 +20,8 @@ pub(super) fn children<'a, 'x>(node: Node<'a, 'x>) -> impl Iterator<Item = Node<
 }
 
 pub(super) fn attribute(node: Node, name: &str) -> Option<Located<String>> {
-    let attribute = node.attribute_node(name)?;
+    // roxmltree's own look-up would take an editor's `editor:id` for `id`.
+    let attribute = node.attributes().find(|it| it.namespace().is_none() && it.name() == name)?;
     Some(Located { value: attribute.value().trim().to_owned(), place: attribute.range_value() })
 }
 

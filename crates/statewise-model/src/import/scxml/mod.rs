@@ -3,10 +3,10 @@
 mod content;
 mod element;
 
-use super::builder::unused;
 use super::code::append;
 use super::{Builder, Text, limit_depth};
-use crate::{ModelError, Name, ROOT, StateKind, Transition, suggest};
+use crate::chart::events::descends_from;
+use crate::{ModelError, Name, ROOT, State, StateKind, Transition, suggest};
 use element::{attribute, children, tag};
 use roxmltree::{Document, Node, ParsingOptions};
 use std::collections::HashSet;
@@ -32,7 +32,8 @@ pub(super) fn read(builder: &mut Builder) -> Result<(), ModelError> {
         element::check_attributes(builder, node);
     }
     check_data_model(builder, root);
-    let ids = root.descendants().filter_map(|node| node.attribute("id")).collect();
+    builder.chart.has_truthy_guards = true;
+    let ids = root.descendants().filter_map(|node| Some(attribute(node, "id")?.value)).collect();
     let mut states = vec![root];
     add_states(builder, root, ROOT, &ids, &mut states)?;
     for datamodel in states.iter().flat_map(|node| children(*node)) {
@@ -80,7 +81,7 @@ fn add_states<'a, 'x>(
     builder: &mut Builder,
     node: Node<'a, 'x>,
     parent: usize,
-    ids: &HashSet<&str>,
+    ids: &HashSet<String>,
     states: &mut Vec<Node<'a, 'x>>,
 ) -> Result<(), ModelError> {
     for child in children(node) {
@@ -93,8 +94,8 @@ fn add_states<'a, 'x>(
             _ => continue,
         };
         let name = attribute(child, "id").filter(|id| !id.value.is_empty()).unwrap_or_else(|| {
-            let taken = |name: &str| ids.contains(name) || builder.find(name).is_some();
-            Name { value: unused(tag(child), taken), place: child.range() }
+            let value = builder.unused_name(tag(child), |name| ids.contains(name));
+            Name { value, place: child.range() }
         });
         if builder.find(&name.value).is_some() {
             let message = format!("two states are called `{}`", name.value);
@@ -113,7 +114,8 @@ fn fill(builder: &mut Builder, node: Node, state: usize) -> Result<(), ModelErro
     for child in children(node) {
         match (tag(node), tag(child)) {
             ("state" | "parallel", "history")
-            | ("scxml" | "state" | "parallel", "state" | "parallel" | "final")
+            | ("scxml" | "state" | "parallel", "state" | "parallel")
+            | ("scxml" | "state", "final")
             | (_, "datamodel") => {}
             ("state" | "parallel", "transition") => add_transition(builder, child, state)?,
             ("history", "transition") => set_default(builder, child, state)?,
@@ -135,12 +137,18 @@ fn fill(builder: &mut Builder, node: Node, state: usize) -> Result<(), ModelErro
             _ => element::refuse(builder, child),
         }
     }
+    // An outermost final state ends the session, which leaves it at once.
+    if let State { kind: StateKind::Final, parent: ROOT, entry, exit, .. } =
+        &mut builder.chart.states[state]
+    {
+        append(entry, exit.take());
+    }
     Ok(())
 }
 
 /// Reads the transition of `<initial>` or `<history>`.
 fn set_default(builder: &mut Builder, node: Node, state: usize) -> Result<(), ModelError> {
-    if tag(node) != "transition" || node.has_attribute("event") || node.has_attribute("cond") {
+    if tag(node) != "transition" || attribute(node, "event").or(attribute(node, "cond")).is_some() {
         let message = "expected a `<transition>` without `event` or `cond`";
         return Err(ModelError::new(&node.range(), message));
     }
@@ -158,12 +166,10 @@ fn set_initial(
     let Some(Name { place, .. }) = attribute(node, key) else { return Ok(()) };
     let initial = targets(builder, node, key)?;
     let chart = &mut builder.chart;
-    let is_history = |state: usize| matches!(chart.states[state].kind, StateKind::History { .. });
-    let outer = if is_history(state) { chart.states[state].parent } else { state };
-    // History states that default to each other would never reach a real state.
-    let is_circular = |target| is_history(target) && chart.states[target].parent == outer;
-    let is_wrong =
-        |target| !chart.is_inside(target, outer) || outer != state && is_circular(target);
+    let outer = if chart.is_history(state) { chart.states[state].parent } else { state };
+    let is_wrong = |target| {
+        !chart.is_inside(target, outer) || outer != state && chart.is_history_of(target, outer)
+    };
     if initial.iter().copied().any(is_wrong) {
         let message = format!("expected a state inside `{}`", chart.name(outer));
         return Err(ModelError::new(&place, message));
@@ -185,7 +191,7 @@ fn targets(builder: &Builder, node: Node, key: &str) -> Result<Vec<usize>, Model
     };
     let names = element::words(builder.text, node, key);
     let states = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-    if !builder.are_concurrent(&states) {
+    if !builder.chart.can_be_active_together(&states) {
         return Err(ModelError::new(
             &names[0].place,
             "several targets must lie in different regions",
@@ -210,10 +216,13 @@ fn add_transition(builder: &mut Builder, node: Node, source: usize) -> Result<()
 
 /// A descriptor matches every event that begins with its words.
 fn event(builder: &mut Builder, Name { value, place }: Name) -> Name {
-    let prefix = value.trim_end_matches('*').trim_end_matches('.');
-    if PLATFORM_ERRORS.contains(&prefix) {
+    let prefix = if value == "*" { "" } else { value.trim_end_matches(".*").trim_end_matches('.') };
+    if PLATFORM_ERRORS.iter().any(|error| descends_from(prefix, error)) {
         let hint = "an error in a guard or an action stops the run";
         builder.refuse(&place, format!("`{prefix}` is never raised"), hint);
+    } else if prefix.contains('*') {
+        let hint = "`*` stands alone, or at the end after a dot";
+        builder.refuse(&place, format!("`{value}` describes no event"), hint);
     }
     Name { value: if prefix.is_empty() { "*".to_owned() } else { format!("{prefix}.*") }, place }
 }

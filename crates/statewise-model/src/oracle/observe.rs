@@ -51,7 +51,7 @@ impl Oracle {
     }
 
     /// Evaluates `observe` in order, so that each may read those before it.
-    pub(crate) fn look(&self, prober: &mut Prober) -> Result<(), Problem> {
+    pub(super) fn look(&self, prober: &mut Prober) -> Result<(), Problem> {
         let seen = &self.script.scope.seen;
         seen.borrow_mut().clear();
         for ((name, _), code) in self.model.observe.iter().zip(&self.observe) {

@@ -1,9 +1,10 @@
 //! Judges one step against the model.
 
+use super::observe::Prober;
 use crate::compare::{excerpt, same, side_by_side};
 use crate::script::{Code, Output, Problem};
 use crate::source::mentions;
-use crate::{ModelError, Oracle, Prober};
+use crate::{ModelError, Oracle};
 use statewise_engine::{Breach, Fault, Stop, Value};
 use std::rc::Rc;
 
@@ -17,7 +18,7 @@ impl Oracle {
         let scope = &self.script.scope;
         scope.old.borrow_mut().clone_from(&scope.vars.borrow());
         scope.output.take();
-        self.charted.trace.take();
+        self.charted.trace.borrow_mut().clear();
         self.act(&self.ops[op].before, args)
     }
 
@@ -69,7 +70,7 @@ impl Oracle {
         }
         let chosen = self.select(op, args, false)?;
         self.check_status(op, args, &chosen, output)?;
-        self.simulate_effect(op, args, &chosen)?;
+        self.take_effect(op, args, &chosen)?;
         if looks {
             self.look(prober)?;
         }
@@ -83,6 +84,17 @@ impl Oracle {
             }
         }
         if whole_state { self.check_seen() } else { Ok(()) }
+    }
+
+    /// Runs the `do` of `op`, takes the `chosen` transitions, and lets the chart come to rest.
+    pub(crate) fn take_effect(
+        &self,
+        op: usize,
+        args: &[Value],
+        chosen: &[usize],
+    ) -> Result<(), Problem> {
+        self.act(&self.ops[op].action, args)?;
+        self.come_to_rest(self.take(op, args, chosen)?)
     }
 
     /// The outputs that the `chosen` transitions give, or else the one that `op` does.
@@ -133,7 +145,7 @@ impl Oracle {
         &self.model.ops[op].name.value
     }
 
-    pub(crate) fn act(&self, action: &Option<Code>, args: &[Value]) -> Result<(), Problem> {
+    pub(super) fn act(&self, action: &Option<Code>, args: &[Value]) -> Result<(), Problem> {
         action.iter().try_for_each(|action| self.script.run(action, args).map(drop))
     }
 
@@ -158,7 +170,7 @@ impl Oracle {
         Ok(accepted)
     }
 
-    pub(crate) fn check_status(
+    pub(super) fn check_status(
         &self,
         op: usize,
         args: &[Value],
