@@ -1,7 +1,8 @@
 //! Parses YAML, and words the parser's errors for someone who writes a model.
 
 use super::layout::Layout;
-use serde_saphyr::{Error, Location, Options};
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{Error, ExternalMessageSource, Location, Options};
 use statewise_model::{ModelError, Place, suggest};
 
 pub fn place(location: &Location) -> Place {
@@ -55,15 +56,28 @@ fn explain(text: &str, error: &Error) -> ModelError {
         Error::Unexpected { expected: "mapping start", .. } => {
             ModelError::new(&place, "a map of keys and values belongs here")
         }
-        Error::Budget { .. }
-        | Error::AliasReplayLimitExceeded { .. }
-        | Error::AliasExpansionLimitExceeded { .. }
-        | Error::AliasReplayStackDepthExceeded { .. } => {
+        cause if is_past_a_limit(cause) => {
             ModelError::new(&place, format!("the model is past a limit: {message}"))
         }
         _ => {
             let hint = "indent with spaces, and put a value in quotes if it holds `: `, starts with a quote or a sign, or stands inside { } or [ ]";
             ModelError::new(&place, format!("this is not valid YAML: {message}")).hint(hint)
         }
+    }
+}
+
+fn is_past_a_limit(error: &Error) -> bool {
+    match error {
+        Error::Budget { .. }
+        | Error::AliasReplayLimitExceeded { .. }
+        | Error::AliasExpansionLimitExceeded { .. }
+        | Error::AliasReplayStackDepthExceeded { .. } => true,
+        Error::ExternalMessage { source, .. } => match &**source {
+            ExternalMessageSource::Parser(cause) => {
+                *cause.kind() == ErrorKind::RecursionLimitExceeded
+            }
+            _ => false,
+        },
+        _ => false,
     }
 }

@@ -231,3 +231,11 @@ fn a_broken_file_is_the_programs_fault_however_long_its_name() {
     let model = format!("ops: {{ go: }}\nobserve:\n  state: json('{name}')");
     Project::new(&format!("echo broken >{name}"), &model).test(9).fails("json file", "go");
 }
+
+#[test]
+fn deep_yaml_is_past_a_limit_and_not_invalid() {
+    for depth in [100, 1000] {
+        let list = "[".repeat(depth) + &"]".repeat(depth);
+        mistaken(&format!("run: {list}")).test(1).exits(2).says("past a limit");
+    }
+}

@@ -82,20 +82,8 @@ impl Oracle {
                     Some(members) => members,
                     None => {
                         complete = false;
-                        let vars = self.script.scope.vars.borrow();
-                        let current = vars
-                            .iter()
-                            .map(|var| &**var)
-                            .chain(row)
-                            .filter(|value| value.nested_count() == 0)
-                            .cloned();
-                        samples(
-                            &domain,
-                            &current.chain(landmarks.iter().cloned()).collect::<Vec<_>>(),
-                        )
-                        .into_iter()
-                        .take(room.max(2))
-                        .collect()
+                        let likely = samples(&domain, &self.landmarks_here(row, landmarks));
+                        likely.into_iter().take(room.max(2)).collect()
                     }
                 };
                 longer.extend(values.into_iter().map(|value| [&row[..], &[value]].concat()));
@@ -104,6 +92,13 @@ impl Oracle {
             rows = longer;
         }
         Ok((rows, complete))
+    }
+
+    /// The simple values among the variables and the `earlier` arguments, and then the `fixed` ones.
+    fn landmarks_here(&self, earlier: &[Value], fixed: &[Value]) -> Vec<Value> {
+        let vars = self.script.scope.vars.borrow();
+        let current = vars.iter().map(|var| &**var).chain(earlier);
+        current.filter(|value| value.nested_count() == 0).chain(fixed).cloned().collect()
     }
 
     /// Whether `args` are among those that `op` may have now.

@@ -9,6 +9,11 @@ pub(super) fn within_reach(chart: &Chart) -> Vec<bool> {
         .transitions
         .iter()
         .for_each(|transition| leaving[transition.source].extend(&transition.targets));
+    let has_history: Vec<_> = chart
+        .states
+        .iter()
+        .map(|state| state.children.iter().any(|it| chart.is_history(*it)))
+        .collect();
     // A state that is entered on the way to one inside it is not entered by default.
     let (mut reached, mut by_default) =
         (vec![false; chart.states.len()], vec![false; chart.states.len()]);
@@ -24,11 +29,7 @@ pub(super) fn within_reach(chart: &Chart) -> Vec<bool> {
                     .map(|region| (region, true)),
             );
             // A shallow history enters by default whichever substate it remembers.
-            let remembers = chart.states[chart.states[state].parent]
-                .children
-                .iter()
-                .any(|sibling| chart.is_history(*sibling));
-            waiting.extend(remembers.then_some((state, true)));
+            waiting.extend(has_history[chart.states[state].parent].then_some((state, true)));
         }
         if default && !std::mem::replace(&mut by_default[state], true) {
             waiting.extend(chart.initial_of(state).into_iter().map(|first| (first, true)));

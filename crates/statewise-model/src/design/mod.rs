@@ -2,10 +2,12 @@
 
 mod lone;
 
-use crate::script::NoFiles;
+use crate::script::{NoFiles, Problem};
 use crate::source::{mentions, unplaced};
-use crate::{Chart, Kind, Model, ModelError, Name, Op, Oracle, Source, StateKind, Vars, suggest};
-use statewise_engine::{Breach, Coverage, Parameter, Signature, Stop, Value};
+use crate::{
+    Chart, Kind, Model, ModelError, NOWHERE, Name, Op, Oracle, Source, StateKind, Vars, suggest,
+};
+use statewise_engine::{Breach, Coverage, Operation, Parameter, Signature, Stop, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -37,45 +39,65 @@ fn alike(a: &str, b: &str) -> bool {
     letters(a) == letters(b)
 }
 
-/// Gives each predicate's state a condition that reads the variable of that predicate.
+/// The variable that says whether the predicate at `index` holds.
+fn predicate_var(index: usize) -> String {
+    format!("predicate_{index}")
+}
+
+/// Gives each predicate's state a condition that reads the variable of that predicate. Returns an
+/// error for each that has no state.
 fn attach(chart: &mut Chart, predicates: &[Predicate]) -> Vec<ModelError> {
     let mut errors = Vec::new();
-    for (index, predicate) in predicates.iter().enumerate() {
-        match chart.find(predicate.state).or_else(|| {
-            chart.real_states().find(|state| alike(chart.name(*state), predicate.state))
-        }) {
-            Some(state) => chart.states[state].holds.push((
-                unplaced(predicate.name.to_owned()),
-                unplaced(format!("predicate_{index}")),
-            )),
-            None => {
-                let error = ModelError::new(
-                    &crate::NOWHERE,
-                    format!("the chart has no state for the predicate `{}`", predicate.name),
-                );
-                errors.push(
-                    error
-                        .hints(suggest(
-                            predicate.state,
-                            chart.real_states().map(|state| chart.name(state)),
-                        ))
-                        .hint("`#[state(of = NAME)]` names one"),
-                );
-            }
+    for (index, Predicate { name, state }) in predicates.iter().enumerate() {
+        let similar = || chart.real_states().find(|other| alike(chart.name(*other), state));
+        if let Some(state) = chart.find(state).or_else(similar) {
+            let holds = (unplaced(name.to_string()), unplaced(predicate_var(index)));
+            chart.states[state].holds.push(holds);
+        } else {
+            let message = format!("the chart has no state for the predicate `{name}`");
+            let hint = suggest(state, chart.real_states().map(|state| chart.name(state)));
+            let error = ModelError::new(&NOWHERE, message).hints(hint);
+            errors.push(error.hint("`#[state(of = NAME)]` names one"));
         }
     }
-    let described = |state: usize| {
-        std::iter::once(state)
-            .chain(chart.ancestors(state))
-            .any(|state| !chart.states[state].holds.is_empty())
-    };
-    for state in chart.real_states().filter(|state| {
-        chart.is_leaf(*state) && chart.states[*state].kind == StateKind::Plain && !described(*state)
-    }) {
-        let Name { value, place } = &chart.states[state].name;
-        errors.push(ModelError::new(place, format!("the code has no `#[state]` for `{value}`")));
-    }
     errors
+}
+
+fn states_without_predicates(chart: &Chart) -> impl Iterator<Item = ModelError> {
+    let needs_one = |state: &usize| {
+        let mut around = std::iter::once(*state).chain(chart.ancestors(*state));
+        chart.is_leaf(*state)
+            && chart.states[*state].kind == StateKind::Plain
+            && around.all(|state| chart.states[state].holds.is_empty())
+    };
+    chart.real_states().filter(needs_one).map(|state| {
+        let Name { value, place } = &chart.states[state].name;
+        ModelError::new(place, format!("the code has no `#[state]` for `{value}`"))
+    })
+}
+
+fn events_without_ops(chart: &Chart, signature: &Signature) -> impl Iterator<Item = ModelError> {
+    let names = || signature.operations.iter().map(|op| op.name.as_str());
+    let inputs = chart.inputs(std::iter::empty()).into_iter();
+    inputs.filter(move |input| names().all(|name| name != input.value)).map(move |input| {
+        let message = format!("the code has no `#[op]` called `{}`", input.value);
+        ModelError::new(&input.place, message).hints(suggest(&input.value, names()))
+    })
+}
+
+/// Only what the chart reads gets its own name, since Rust allows names that JavaScript does not.
+fn reads(chart: &Chart, name: &str) -> bool {
+    chart.behaviour().any(|code| mentions(&code.value, name))
+}
+
+/// `operation`, with arguments that the engine draws.
+fn op_of(chart: &Chart, operation: &Operation) -> Op {
+    let argument = |(index, Parameter { name, .. }): (usize, &Parameter)| {
+        let name = if reads(chart, name) { name.clone() } else { format!("argument_{index}") };
+        (unplaced(name), Kind::OneOf(Vec::new()))
+    };
+    let args = operation.parameters.iter().enumerate().map(argument).collect();
+    Op { args, ..Op::new(unplaced(operation.name.clone())) }
 }
 
 impl Design {
@@ -88,75 +110,31 @@ impl Design {
         predicates: &[Predicate],
     ) -> Result<Design, String> {
         let mut errors = attach(&mut chart, predicates);
-        let names = || signature.operations.iter().map(|op| op.name.as_str());
-        for input in chart
-            .inputs(std::iter::empty())
-            .into_iter()
-            .filter(|input| !names().any(|name| name == input.value))
-        {
-            errors.push(
-                ModelError::new(
-                    &input.place,
-                    format!("the code has no `#[op]` called `{}`", input.value),
-                )
-                .hints(suggest(&input.value, names())),
-            );
-        }
+        errors.extend(states_without_predicates(&chart));
+        errors.extend(events_without_ops(&chart, signature));
         if !errors.is_empty() {
-            return Err(errors
-                .iter()
-                .map(|error| source.render(error))
-                .collect::<Vec<_>>()
-                .join("\n\n"));
+            let reports: Vec<_> = errors.iter().map(|error| source.render(error)).collect();
+            return Err(reports.join("\n\n"));
         }
-        // Only what the chart reads gets a name, since Rust allows names that JavaScript does not.
-        let is_read = |name: &str| chart.behaviour().any(|code| mentions(&code.value, name));
-        let argument = |(index, parameter): (usize, &Parameter)| {
-            (
-                unplaced(if is_read(&parameter.name) {
-                    parameter.name.clone()
-                } else {
-                    format!("argument_{index}")
-                }),
-                Kind::OneOf(Vec::new()),
-            )
+        let is_wanted = |(_, name): &(usize, String)| {
+            reads(&chart, name) && chart.vars.iter().all(|(own, _)| own.value != *name)
         };
-        let ops = signature
-            .operations
-            .iter()
-            .map(|op| Op {
-                args: op.parameters.iter().enumerate().map(argument).collect(),
-                ..Op::new(unplaced(op.name.clone()))
-            })
-            .collect();
-        let readable = measures
-            .iter()
-            .enumerate()
-            .filter(|(_, name)| {
-                is_read(name) && chart.vars.iter().all(|(own, _)| own.value != **name)
-            })
-            .map(|(index, name)| (index, name.to_string()));
-        let (supplied, names): (Vec<_>, Vec<_>) = readable
-            .chain(
-                (0..predicates.len())
-                    .map(|index| (measures.len() + index, format!("predicate_{index}"))),
-            )
-            .unzip();
-        let vars = names
-            .into_iter()
-            .map(|name| (unplaced(name), unplaced(Value::Null)))
-            .chain(chart.vars.clone())
-            .collect();
+        let (mut supplied, mut names): (Vec<_>, Vec<_>) =
+            measures.iter().map(ToString::to_string).enumerate().filter(is_wanted).unzip();
+        let read_measures = supplied.len();
+        supplied.extend(measures.len()..measures.len() + predicates.len());
+        names.extend((0..predicates.len()).map(predicate_var));
+        let vars = names.into_iter().map(|name| (unplaced(name), unplaced(Value::Null)));
+        let vars = vars.chain(chart.vars.clone()).collect();
+        let ops = signature.operations.iter().map(|operation| op_of(&chart, operation)).collect();
         let model = Arc::new(Model { vars, ops, chart, ..Model::new(source) });
         let oracle = Oracle::new(model.clone(), Rc::new(NoFiles)).map_err(|error| {
-            let readable = format!(
-                "a chart can read the arguments and the measures, which are: {}",
-                if measures.is_empty() { "none".into() } else { measures.join(", ") }
-            );
-            model.source.render(&error.hint(readable))
+            let names = if measures.is_empty() { "none".into() } else { measures.join(", ") };
+            let hint =
+                format!("a chart can read the arguments and the measures, which are: {names}");
+            model.source.render(&error.hint(hint))
         })?;
-        let measures = supplied.iter().filter(|index| **index < measures.len()).count();
-        Ok(Design { oracle, supplied, measures })
+        Ok(Design { oracle, supplied, measures: read_measures })
     }
 
     fn supply(&self, readings: &[Value]) {
@@ -194,10 +172,7 @@ impl Design {
         self.conclude(rested)
     }
 
-    fn conclude(
-        &mut self,
-        moved: Result<(), crate::script::Problem>,
-    ) -> Result<Option<Breach>, Stop> {
+    fn conclude(&mut self, moved: Result<(), Problem>) -> Result<Option<Breach>, Stop> {
         let breach = moved
             .and_then(|()| self.oracle.breach())
             .map_err(|problem| self.oracle.stop(problem))?;
