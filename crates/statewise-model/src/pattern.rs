@@ -11,6 +11,9 @@ const LARGE_CLASS: u32 = 256;
 
 const LONGEST_REPEAT: usize = 60;
 
+/// Repeats within repeats multiply. After this many random choices, a text ends in the simplest way.
+const MOST_CHOICES: usize = 10_000;
+
 /// The texts that a regular expression matches as a whole.
 #[derive(Debug)]
 pub struct Pattern {
@@ -41,7 +44,7 @@ impl Pattern {
         let whole = Hir::concat(vec![Hir::look(Look::Start), hir, Hir::look(Look::End)]);
         let matcher = compile(regex, &whole)?;
         let mut rng = Rng::new(0, 0);
-        let random = std::iter::repeat_with(|| root.text(&mut |count| rng.below(count), 4));
+        let random = std::iter::repeat_with(|| root.random_text(&mut rng, 4));
         let simplest = std::iter::once(root.text(&mut |_| 0, 0))
             .chain(random.take(256))
             .find(|text| matcher.is_match(text));
@@ -107,6 +110,11 @@ impl Node {
         })
     }
 
+    fn random_text(&self, rng: &mut Rng, size: usize) -> String {
+        let mut choices = 0..MOST_CHOICES;
+        self.text(&mut |count| choices.next().map_or(0, |_| rng.below(count)), size)
+    }
+
     /// The text that the choices of `below` lead to.
     fn text(&self, below: &mut dyn FnMut(usize) -> usize, size: usize) -> String {
         match self {
@@ -157,10 +165,8 @@ impl Node {
 impl Language for Pattern {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
         // Word boundaries can spoil a draw.
-        let mut draws = std::iter::repeat_with(|| {
-            self.root.text(&mut |count| rng.below(count), size.min(LONGEST_REPEAT))
-        })
-        .take(16);
+        let size = size.min(LONGEST_REPEAT);
+        let mut draws = std::iter::repeat_with(|| self.root.random_text(rng, size)).take(16);
         draws.find(|text| self.contains(text)).unwrap_or_else(|| self.simplest())
     }
 
@@ -198,6 +204,14 @@ mod tests {
                 "{regex}"
             );
         }
+    }
+
+    #[test]
+    fn repeats_of_repeats_stay_short() {
+        let (pattern, mut rng) =
+            (pattern(&format!("a{}", "+".repeat(25))).unwrap(), Rng::new(3, 0));
+        let lengths = (0..5).map(|_| pattern.draw(&mut rng, usize::MAX).len());
+        assert!((2..MOST_CHOICES).contains(&lengths.max().unwrap()));
     }
 
     #[test]

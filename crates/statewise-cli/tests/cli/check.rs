@@ -93,6 +93,19 @@ ops:
     check(&model("ids.push(out.headers.location)", "")).exits(3).says("cannot be followed");
 }
 
+#[test]
+fn state_in_a_closure_is_found_and_a_cache_is_none() {
+    let model = |body: &str, op: &str| {
+        format!(
+            "functions: 'const f = (() => {{ let n = 0; return () => {body} }})()'\nvars: {{ x: 0 }}\nops: {{ go: {{ {op} }} }}"
+        )
+    };
+    for op in ["do: x = f()", "output: f()"] {
+        check(&model("++n", op)).exits(2).says("model.yaml:1:").says("no reset clears");
+        check(&model("n ||= 7", op)).exits(0);
+    }
+}
+
 const PARENT: &str = "
 vars: { n: 0 }
 ops: { up: { output: n }, down: }

@@ -239,3 +239,9 @@ fn deep_yaml_is_past_a_limit_and_not_invalid() {
         mistaken(&format!("run: {list}")).test(1).exits(2).says("past a limit");
     }
 }
+
+#[test]
+fn a_pattern_among_the_functions_forgets_where_it_last_matched() {
+    let keys = "expect: DIGIT.test(out.text)\nfunctions: 'const DIGIT = /[0-9]/g'\ninvariants: { again: DIGIT.test('1') }";
+    mistaken(keys).test(9).exits(0);
+}

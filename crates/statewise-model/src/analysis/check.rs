@@ -3,7 +3,7 @@
 use super::frontier::Frontier;
 use super::relevance::Relevance;
 use super::sightings::{Sighting, Sightings};
-use super::{Bound, Guesses, MOST_STATES, structure};
+use super::{Bound, Guesses, MOST_STATES, repeat, structure};
 use crate::script::Problem;
 use crate::{Model, ModelError, Oracle, Place, ROOT, Vars};
 use statewise_engine::Step;
@@ -38,6 +38,7 @@ pub struct Checked {
 
 /// Searches the model's states. An error means that the model cannot be run at all.
 pub fn check(model: &Arc<Model>) -> Result<Checked, ModelError> {
+    repeat::refuse_hidden_state(model)?;
     let sure = Survey::of(model, None)?.answer();
     let needs_program = sure.bounds.iter().any(|bound| matches!(bound, Bound::NeedsProgram(_)));
     if sure.undecided.is_empty() || !needs_program {

@@ -7,6 +7,7 @@ mod guess;
 mod inputs;
 mod leads;
 mod relevance;
+mod repeat;
 mod sightings;
 mod simulate;
 mod structure;

@@ -63,6 +63,7 @@ impl Role {
 }
 
 type Callable = Persistent<Function<'static>>;
+type HeldObject = Persistent<Object<'static>>;
 
 /// A compiled piece of JavaScript. It must be dropped before its [`Script`].
 #[derive(Clone)]
@@ -93,7 +94,9 @@ pub(crate) struct Script {
     names: Names,
     /// Large charts repeat a few texts many times.
     compiled: RefCell<HashMap<(String, Role, String), Callable>>,
-    file_functions: Persistent<Object<'static>>,
+    file_functions: HeldObject,
+    /// The regular expressions among the model's `functions`.
+    patterns: Vec<HeldObject>,
     /// Last, so that all of its values are dropped before it.
     engine: Engine,
 }
@@ -120,8 +123,9 @@ impl Script {
             let functions = install(&ctx, &scope, &model.chart, &names.vars, files);
             Persistent::save(&ctx, functions.expect("the built-in names can be defined"))
         });
-        let script = Script { scope, names, compiled: RefCell::default(), file_functions, engine };
-        script.define(&model.functions)?;
+        let (compiled, patterns) = Default::default();
+        let mut script = Script { scope, names, compiled, file_functions, patterns, engine };
+        script.patterns = script.define(&model.functions)?;
         Ok(script)
     }
 

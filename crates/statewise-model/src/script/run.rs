@@ -78,6 +78,7 @@ impl Script {
         self.scope.gap.take();
         self.scope.lacked.set(None);
         let result = self.engine.with(|ctx| {
+            self.rewind_patterns(&ctx);
             let result = self.call(&ctx, code, args).catch(&ctx);
             let result = self.lawful(result.map_err(|caught| self.slip(&caught)))?;
             let value = if acts { self.commit(&ctx) } else { read_result(code.role, &result) };
