@@ -11,6 +11,9 @@ const LARGE_CLASS: u32 = 256;
 
 const LONGEST_REPEAT: usize = 60;
 
+/// Repeats within repeats multiply. After this many random choices, a text ends in the simplest way.
+const MOST_CHOICES: usize = 10_000;
+
 /// The texts that a regular expression matches as a whole.
 #[derive(Debug)]
 pub struct Pattern {
@@ -33,30 +36,42 @@ enum Node {
 impl Pattern {
     /// Reads a regular expression.
     pub fn new(regex: &Expr) -> Result<Pattern, ModelError> {
-        let error = |cause: &dyn std::fmt::Display| {
-            let cause = cause.to_string();
-            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            ModelError::new(
-                &regex.place,
-                format!("this regular expression cannot be used: {cause}"),
-            )
-        };
-        let hir = regex_syntax::parse(&regex.value).map_err(|cause| error(&cause))?;
+        let error = |cause| unusable(regex, cause);
+        let hir = parse(regex)?;
         let mut complete = true;
         let root =
-            Node::of(&hir, &mut complete).ok_or_else(|| error(&"part of it matches nothing"))?;
+            Node::of(&hir, &mut complete).ok_or_else(|| error("part of it matches nothing"))?;
         let whole = Hir::concat(vec![Hir::look(Look::Start), hir, Hir::look(Look::End)]);
-        let matcher = Regex::builder()
-            .build_from_hir(&whole)
-            .map_err(|_| error(&"it is too large, as with many repeats of repeats"))?;
+        let matcher = compile(regex, &whole)?;
         let mut rng = Rng::new(0, 0);
-        let random = std::iter::repeat_with(|| root.text(&mut |count| rng.below(count), 4));
+        let random = std::iter::repeat_with(|| root.random_text(&mut rng, 4));
         let simplest = std::iter::once(root.text(&mut |_| 0, 0))
             .chain(random.take(256))
             .find(|text| matcher.is_match(text));
-        let simplest = simplest.ok_or_else(|| error(&"no text was found that matches it"))?;
+        let simplest = simplest.ok_or_else(|| error("no text was found that matches it"))?;
         Ok(Pattern { root, matcher, simplest, complete })
     }
+}
+
+pub(crate) fn parse(regex: &Expr) -> Result<Hir, ModelError> {
+    regex_syntax::parse(&regex.value).map_err(|error| {
+        let cause = match error {
+            regex_syntax::Error::Parse(error) => error.kind().to_string(),
+            regex_syntax::Error::Translate(error) => error.kind().to_string(),
+            other => other.to_string(),
+        };
+        ModelError::new(&regex.place, format!("this is no regular expression: {cause}"))
+    })
+}
+
+/// Compiles `hir`, which has been made from `regex`.
+pub(crate) fn compile(regex: &Expr, hir: &Hir) -> Result<Regex, ModelError> {
+    let too_large = |_| unusable(regex, "it is too large, as with many repeats of repeats");
+    Regex::builder().build_from_hir(hir).map_err(too_large)
+}
+
+fn unusable(regex: &Expr, cause: &str) -> ModelError {
+    ModelError::new(&regex.place, format!("this regular expression cannot be used: {cause}"))
 }
 
 impl Node {
@@ -93,6 +108,11 @@ impl Node {
                 (!chars.is_empty()).then_some(Node::Chars(chars))?
             }
         })
+    }
+
+    fn random_text(&self, rng: &mut Rng, size: usize) -> String {
+        let mut choices = 0..MOST_CHOICES;
+        self.text(&mut |count| choices.next().map_or(0, |_| rng.below(count)), size)
     }
 
     /// The text that the choices of `below` lead to.
@@ -145,10 +165,8 @@ impl Node {
 impl Language for Pattern {
     fn draw(&self, rng: &mut Rng, size: usize) -> String {
         // Word boundaries can spoil a draw.
-        let mut draws = std::iter::repeat_with(|| {
-            self.root.text(&mut |count| rng.below(count), size.min(LONGEST_REPEAT))
-        })
-        .take(16);
+        let size = size.min(LONGEST_REPEAT);
+        let mut draws = std::iter::repeat_with(|| self.root.random_text(rng, size)).take(16);
         draws.find(|text| self.contains(text)).unwrap_or_else(|| self.simplest())
     }
 
@@ -186,6 +204,14 @@ mod tests {
                 "{regex}"
             );
         }
+    }
+
+    #[test]
+    fn repeats_of_repeats_stay_short() {
+        let (pattern, mut rng) =
+            (pattern(&format!("a{}", "+".repeat(25))).unwrap(), Rng::new(3, 0));
+        let lengths = (0..5).map(|_| pattern.draw(&mut rng, usize::MAX).len());
+        assert!((2..MOST_CHOICES).contains(&lengths.max().unwrap()));
     }
 
     #[test]
