@@ -12,6 +12,7 @@ mod output;
 mod render;
 mod report;
 mod shards;
+mod signals;
 mod terminal;
 
 use arguments::{Arguments, Command};

@@ -3,7 +3,7 @@
 use crate::{Machine, Predicate};
 use statewise_engine::{Breach, Coverage, Fault, Move, Signature, Stop, Trail, Value, hash_of};
 use std::any::Any;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// A design FSM that follows a machine.
 pub(crate) trait Follower {
@@ -27,6 +27,7 @@ pub(crate) trait Follower {
 
 pub(crate) struct Representation {
     predicates: Vec<Predicate>,
+    by_name: HashMap<&'static str, usize>,
     /// The predicates of each group.
     groups: Vec<Vec<usize>>,
     design: Option<Box<dyn Follower>>,
@@ -55,6 +56,7 @@ impl Representation {
             }
         }
         (!predicates.is_empty() || design.is_some()).then(|| Representation {
+            by_name: predicates.iter().map(|predicate| predicate.name).zip(0..).collect(),
             predicates,
             groups,
             design,
@@ -91,13 +93,13 @@ impl Representation {
     pub(crate) fn state_names(&self) -> Vec<String> {
         let mut names: Vec<_> =
             self.design.iter().flat_map(|design| design.state_names()).collect();
-        names.retain(|name| self.predicates.iter().all(|predicate| predicate.name != name));
+        names.retain(|name| !self.by_name.contains_key(name.as_str()));
         self.predicates.iter().map(|predicate| predicate.name.to_owned()).chain(names).collect()
     }
 
     pub(crate) fn is_in(&self, state: &str) -> bool {
-        match self.predicates.iter().position(|predicate| predicate.name == state) {
-            Some(predicate) => self.holding[predicate],
+        match self.by_name.get(state) {
+            Some(predicate) => self.holding[*predicate],
             None => self.design.as_ref().is_some_and(|design| design.is_in(state)),
         }
     }

@@ -3,8 +3,7 @@ use crate::arguments::Check;
 use crate::driver::check_templates;
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, report, terminal};
-use statewise_engine::Effect;
-use statewise_model::{Bound, Finding, ModelError, Relation, Source};
+use statewise_model::{Bound, Finding, Relation, Source};
 use statewise_store::{CheckResult, Remark};
 use std::path::PathBuf;
 
@@ -13,9 +12,9 @@ pub fn check(check: &Check) -> Result<Exit, String> {
     file.check_profile()?;
     let load = |parent: &PathBuf| ModelFile::load(parent, Flags::default());
     let parent = check.subtype_of.as_ref().map(load).transpose()?;
-    for model in [&file].into_iter().chain(&parent) {
-        check.reports.prepare(|path| refuse_to_overwrite(model, path))?;
-    }
+    check.reports.prepare(|path| {
+        [&file].into_iter().chain(&parent).try_for_each(|model| refuse_to_overwrite(model, path))
+    })?;
     let result = parent.map_or_else(|| search(&file), |parent| compare(&file, &parent))?;
     if check.json {
         terminal::print_json(&result.to_json());
@@ -56,24 +55,7 @@ fn search(file: &ModelFile) -> Result<CheckResult, String> {
 }
 
 fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String> {
-    let mut kinship = statewise_model::compare(&child.model, &parent.model)?;
-    let is_readonly = |file: &ModelFile, name: &str| {
-        file.model
-            .ops
-            .iter()
-            .find(|op| op.name.value == name)
-            .map(|op| op.effect == Effect::Readonly)
-    };
-    for name in parent.model.ops.iter().map(|op| &op.name) {
-        if (is_readonly(parent, &name.value), is_readonly(child, &name.value))
-            == (Some(true), Some(false))
-        {
-            kinship.add_broken_promise(ModelError::new(
-                &name.place,
-                format!("the child's `{}` is not `readonly`", name.value),
-            ));
-        }
-    }
+    let kinship = statewise_model::compare(&child.model, &parent.model)?;
     let relation = match kinship.relation {
         Relation::Subtype => "subtype",
         Relation::Specialisation => "specialisation",

@@ -1,8 +1,10 @@
 //! The clock, the progress line and the shelf, as the engine's host.
 
-use crate::terminal::{self, ProgressLine};
-use statewise_engine::{Failure, Host, Progress};
+use crate::signals;
+use indicatif::{ProgressBar, ProgressStyle};
+use statewise_engine::{Failure, Host, Progress, grouped};
 use statewise_store::Shelf;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub struct Console<'a> {
@@ -24,7 +26,7 @@ impl Host for Console<'_> {
     }
 
     fn interrupted(&self) -> bool {
-        terminal::interrupted()
+        signals::interrupted()
     }
 
     fn progress(&self, job: usize, progress: Progress) {
@@ -33,5 +35,44 @@ impl Host for Console<'_> {
 
     fn found(&self, draft: &Failure) {
         self.shelf.iter().for_each(|shelf| shelf.save_draft(draft));
+    }
+}
+
+/// One line on standard error, shown only on a terminal and cleared when dropped.
+struct ProgressLine {
+    bar: ProgressBar,
+    jobs: Mutex<Vec<Progress>>,
+}
+
+impl ProgressLine {
+    fn new(jobs: usize) -> ProgressLine {
+        let style = ProgressStyle::with_template("{elapsed:>4}  {wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::new_spinner().with_style(style);
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        ProgressLine { bar, jobs: Mutex::new(vec![Progress::default(); jobs]) }
+    }
+
+    fn update(&self, job: usize, progress: Progress) {
+        if self.bar.is_hidden() {
+            return;
+        }
+        let mut jobs = self.jobs.lock().expect("no holder panics");
+        jobs[job] = progress;
+        let steps = grouped(jobs.iter().map(|job| job.steps).sum());
+        // Jobs see many of the same states, so the largest count is the one that is surely true.
+        let states = grouped(jobs.iter().map(|job| job.states as u64).max().unwrap_or(0));
+        self.bar.set_message(match jobs.iter().find_map(|job| job.shrinking) {
+            Some(length) => format!("{steps} steps; shrinking a failure of {length} steps"),
+            None => format!("{steps} steps, {states} states"),
+        });
+    }
+}
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
     }
 }

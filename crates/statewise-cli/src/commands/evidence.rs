@@ -2,6 +2,7 @@
 
 use crate::compare::Lineup;
 use crate::driver::Program;
+use crate::file::ModelFile;
 use statewise_engine::{Ending, Outcome, Verdict};
 
 /// What `outcome` takes for granted. The run may also have relied on states that were `restored`.
@@ -44,5 +45,15 @@ pub fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
         outcome.ending = Ending::Untested(omission.into());
     } else {
         outcome.notes.splice(..0, lineup.account());
+    }
+}
+
+/// A proof takes equal variables for equal states of the model. Checking that costs as much as a
+/// short search, so other runs do without.
+pub fn refuse_unfounded_proof(file: &ModelFile, outcome: &mut Outcome) {
+    let proves = outcome.established.is_some() || matches!(outcome.ending, Ending::Exhausted(_));
+    if proves && let Err(error) = statewise_model::refuse_hidden_state(&file.model) {
+        outcome.established = None;
+        outcome.ending = Ending::Broken(file.model.source.render(&error), Vec::new());
     }
 }

@@ -2,7 +2,7 @@ use super::{Console, complain_if_broken, draw, load_with};
 use crate::arguments::Explore;
 use crate::driver::{ProgramSystem, Versions};
 use crate::file::ModelFile;
-use crate::{Exit, report, terminal};
+use crate::{Exit, report, signals, terminal};
 use statewise_engine::{Ending, Extent, MOST_DRAWN, Settings, Value};
 use statewise_explore::{Exploration, Readings};
 use statewise_store::RunResult;
@@ -34,7 +34,7 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
     };
     let settings = Settings { depth: arguments.depth, ..arguments.budget.settings(false) };
 
-    terminal::catch_signals();
+    signals::catch();
     let system = ProgramSystem::new(&model, Versions(&file.program, None), 1)
         .map_err(crate::driver::explain)?;
     let mut exploration =

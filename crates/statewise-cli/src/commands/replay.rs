@@ -1,17 +1,15 @@
-use super::{complain_if_broken, load, open_shelf};
+use super::{complain_if_broken, load, open_shelf, refuse_among};
 use crate::arguments::Replay;
 use crate::compare::Comparing;
 use crate::report::{self, labelled};
-use crate::{Exit, terminal};
+use crate::{Exit, signals, terminal};
 use statewise_engine::{Ending, Outcome, Scenario, Verdict, counted};
 use statewise_store::{FOLDER, RunResult};
 use std::path::PathBuf;
 
 pub fn replay(replay: &Replay) -> Result<Exit, String> {
-    replay
-        .target
-        .reports
-        .prepare(|path| super::refuse_among(&replay.failures, "a saved sequence", path))?;
+    let mut reports = replay.target.reports.paths();
+    reports.try_for_each(|path| refuse_among(&replay.failures, "a saved sequence", path))?;
     let (file, lineup) = load(&replay.target)?;
     let read = |path: &PathBuf| {
         let saved = statewise_store::read(path)?;
@@ -22,7 +20,7 @@ pub fn replay(replay: &Replay) -> Result<Exit, String> {
         paths => (paths.iter().map(read).collect::<Result<_, String>>()?, Vec::new()),
     };
 
-    terminal::catch_signals();
+    signals::catch();
     let (mut number, mut shown) = (0, 0);
     let mut outcome = statewise_engine::replay(
         Comparing::new(&lineup, 1)?,

@@ -1,3 +1,4 @@
+use super::evidence::refuse_unfounded_proof;
 use super::{
     Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf, refuse_idle_pass,
 };
@@ -5,7 +6,7 @@ use crate::arguments::{self, Budget, Rounds, SuiteSize, Test};
 use crate::compare::{Comparing, Lineup};
 use crate::file::ModelFile;
 use crate::shards::Label;
-use crate::{Exit, report, terminal};
+use crate::{Exit, report, signals, terminal};
 use statewise_engine::{Effect, Settings, Shard, Strategy, counted};
 use statewise_store::RunResult;
 use std::sync::Arc;
@@ -43,13 +44,14 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     let label =
         test.shard.map(|shard| label(test, shard, &file, &settings.strategy)).transpose()?;
 
-    terminal::catch_signals();
+    signals::catch();
     let build = |_| Comparing::new(&lineup, settings.jobs);
     let mut outcome =
         statewise_engine::test(build, &settings, &Console::new(settings.jobs, Some(&shelf)));
 
     outcome.notes.extend(notes);
     refuse_idle_pass(&lineup, &mut outcome);
+    refuse_unfounded_proof(&file, &mut outcome);
     let program = &lineup.program;
     let restores = program.snapshots && !program.has_memory();
     let mut assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);

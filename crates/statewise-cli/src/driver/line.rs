@@ -4,7 +4,7 @@ use super::action::{Invocation, Reply};
 use super::environment::Environment;
 use super::pipes::{MOST_OUTPUT, Pipes};
 use super::process::{Group, LEAST_STARTUP, LONGEST_NAP, cannot_start, describe, within};
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use rustix::process::Signal;
 use statewise_engine::Stop;
 use statewise_model::{Output, excerpt};

@@ -3,7 +3,7 @@
 use super::action::{Invocation, Reply};
 use super::environment::Environment;
 use super::pipes::Pipes;
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
 };

@@ -4,7 +4,7 @@ use super::action::Invocation;
 use super::environment::Environment;
 use super::pipes::MOST_ERRORS;
 use super::process::{Group, LEAST_STARTUP, describe, nap, within};
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use rustix::fs::OFlags;
 use rustix::process::Signal;
 use statewise_engine::Stop;

@@ -31,6 +31,10 @@ impl Reports {
         self.files().next().is_some()
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files().map(|(path, _)| path)
+    }
+
     /// Before a run, makes sure that each file can be written, and that `allows` has nothing against it.
     pub fn prepare(&self, allows: impl Fn(&Path) -> Result<(), String>) -> Result<(), String> {
         let mut places = Vec::new();

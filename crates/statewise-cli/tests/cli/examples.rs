@@ -44,7 +44,7 @@ fn a_tour_of_the_whole_chart_passes_on_the_faulty_microwave() {
 fn the_converter_fails_in_one_setting_until_it_is_corrected() {
     let project = Project::example("converter");
     let run = project.run("test converter.yaml --json");
-    assert_eq!(run.exits(1).failures(), [r#"unit("m") label("off") convert(0)"#]);
+    assert_eq!(run.exits(1).failures(), ["unit(m) label(off) convert(0)"]);
     let corrected = project.statewise("test converter.yaml").env("CORRECTED", "1").output();
     project.finish(corrected.unwrap()).exits(0).says("no failure found in 5 settings");
 }

@@ -249,6 +249,10 @@ vars: { x: 0 }
 ops: { a: { when: x == 0, do: x = next() } }
 invariants: { first: x < 2 }
 ";
-    let run = Project::new("true", model).run("test model.yaml --strategy random --steps 9 --json");
+    let project = Project::new("true", model);
+    let run = project.run("test model.yaml --strategy random --steps 9 --json");
     assert_eq!(run.exits(0).json()["steps"], 9);
+    for claims_more in ["test model.yaml --strategy enumerate", "suite model.yaml"] {
+        project.run(claims_more).exits(2).says("state that no reset clears");
+    }
 }

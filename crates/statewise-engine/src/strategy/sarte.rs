@@ -132,8 +132,7 @@ impl Rounds {
                 break;
             }
             walk.keep_pace()?;
-            let history =
-                self.histories.of(here.key);
+            let history = self.histories.of(here.key);
             let Some(op) = self.chooser.choose(walk.runner, history)? else { break };
             walk.test(op)?;
             let reached = spot(walk)?;
@@ -184,11 +183,7 @@ impl<S: System> Tester<S> for Rounds {
             );
         };
         self.left = left;
-        if !begin(
-            walk,
-            &mut self.chooser,
-            self.histories.of(None),
-        )? {
+        if !begin(walk, &mut self.chooser, self.histories.of(None))? {
             return Ok(());
         }
         let (mut here, mut witness) = (spot(walk)?, walk.runner.trail.clone());

@@ -13,7 +13,7 @@ use std::sync::Arc;
 const MOST_STATES: usize = 200;
 
 /// Runs the model twice from reset. Nothing else can make the two runs differ.
-pub(super) fn refuse_hidden_state(model: &Arc<Model>) -> Result<(), ModelError> {
+pub fn refuse_hidden_state(model: &Arc<Model>) -> Result<(), ModelError> {
     let Some(Function::Named(_, first) | Function::Script(first)) = model.functions.first() else {
         return Ok(());
     };

@@ -4,8 +4,7 @@ use super::{Chart, ROOT, State, StateKind, Transition};
 use crate::source::unplaced;
 use crate::{Expr, NOWHERE};
 use statewise_engine::Value;
-
-type Read<T> = Result<T, String>;
+use statewise_store::fields::{Damage, Field, Named, Read, get, needs};
 
 const KINDS: [(StateKind, &str); 6] = [
     (StateKind::Plain, "plain"),
@@ -26,41 +25,60 @@ impl Chart {
             ("vars", Value::map(vars)),
         ])
     }
+}
 
-    /// Reads what [`Chart::to_value`] gave. The chart can be drawn, but is not meant to be run.
-    pub fn from_value(value: &Value) -> Result<Chart, String> {
+/// Reads what [`Chart::to_value`] gave. The chart can be drawn, but is not meant to be run.
+impl Field for Chart {
+    fn read(value: &Value) -> Read<Chart> {
         let mut chart = Chart::default();
-        let states = list(value, "states", Some)?;
+        let states: Vec<Value> = get(value, "states")?;
         if states.is_empty() {
-            return Err(damaged("states"));
+            return Err(Damage::new("a state is needed").within("states"));
         }
         for (index, state) in states.iter().enumerate() {
-            chart.read_state(index, state, states.len())?;
+            read_state(&mut chart, index, state, states.len())
+                .map_err(|damage| damage.within(&format!("states[{index}]")))?;
         }
-        for transition in list(value, "transitions", Some)? {
-            chart.transitions.push(read_transition(transition, states.len())?);
+        for (index, transition) in get::<Vec<Value>>(value, "transitions")?.iter().enumerate() {
+            let transition = read_transition(transition, states.len())
+                .map_err(|damage| damage.within(&format!("transitions[{index}]")))?;
+            chart.transitions.push(transition);
         }
-        chart.vars = named(value, "vars", |start| Some(unplaced(start.clone())))?;
+        let Named(vars) = get(value, "vars")?;
+        chart.vars =
+            vars.into_iter().map(|(name, start)| (unplaced(name), unplaced(start))).collect();
         Ok(chart)
     }
+}
 
-    fn read_state(&mut self, index: usize, value: &Value, states: usize) -> Read<()> {
-        let kind = required(value, "kind", |kind| {
-            KINDS.iter().find(|(_, name)| *kind == Value::from(*name)).map(|(kind, _)| *kind)
-        })?;
-        if index != ROOT {
-            let parent = required(value, "parent", index_below(index))?;
-            self.add_state(required(value, "name", text)?, parent, kind);
-        }
-        let state = &mut self.states[index];
-        state.kind = kind;
-        state.initial = list(value, "initial", index_below(states))?;
-        state.initial_action = optional(value, "initial_do", text)?;
-        state.entry = optional(value, "entry", text)?;
-        state.exit = optional(value, "exit", text)?;
-        state.holds = named(value, "holds", text)?;
-        Ok(())
+impl Field for Expr {
+    fn read(value: &Value) -> Read<Expr> {
+        String::read(value).map(unplaced)
     }
+}
+
+impl Field for StateKind {
+    fn read(value: &Value) -> Read<StateKind> {
+        let known = KINDS.iter().find(|(_, name)| *value == Value::from(*name));
+        known.map_or_else(|| needs("a kind of state"), |(kind, _)| Ok(*kind))
+    }
+}
+
+fn read_state(chart: &mut Chart, index: usize, value: &Value, states: usize) -> Read<()> {
+    let kind = get(value, "kind")?;
+    if index != ROOT {
+        let parent = state_below(index, "parent", get(value, "parent")?)?;
+        chart.add_state(get(value, "name")?, parent, kind);
+    }
+    let Named(holds) = get(value, "holds")?;
+    let state = &mut chart.states[index];
+    state.kind = kind;
+    state.initial = states_below(states, "initial", value)?;
+    state.initial_action = get(value, "initial_do")?;
+    state.entry = get(value, "entry")?;
+    state.exit = get(value, "exit")?;
+    state.holds = holds.into_iter().map(|(name, holds)| (unplaced(name), holds)).collect();
+    Ok(())
 }
 
 fn state_value(state: &State) -> Value {
@@ -94,15 +112,15 @@ fn transition_value(transition: &Transition) -> Value {
 
 fn read_transition(value: &Value, states: usize) -> Read<Transition> {
     Ok(Transition {
-        source: required(value, "from", index_below(states))?,
-        targets: list(value, "to", index_below(states))?,
-        events: list(value, "events", text)?,
-        when: optional(value, "when", text)?,
-        internal: value.get("internal") == Some(&Value::Bool(true)),
-        action: optional(value, "do", text)?,
-        status: list(value, "status", text)?,
-        output: optional(value, "output", text)?,
-        expect: optional(value, "expect", text)?,
+        source: state_below(states, "from", get(value, "from")?)?,
+        targets: states_below(states, "to", value)?,
+        events: get(value, "events")?,
+        when: get(value, "when")?,
+        internal: get::<Option<bool>>(value, "internal")?.unwrap_or_default(),
+        action: get(value, "do")?,
+        status: get(value, "status")?,
+        output: get(value, "output")?,
+        expect: get(value, "expect")?,
         place: NOWHERE,
     })
 }
@@ -116,46 +134,11 @@ fn without_blanks<const N: usize>(fields: [(&str, Value); N]) -> Value {
     Value::map(fields.into_iter().filter(|(_, value)| !blanks.contains(value)))
 }
 
-fn damaged(key: &str) -> String {
-    format!("`{key}` is missing or damaged")
+/// `index`, which stands in the field `key`.
+fn state_below(limit: usize, key: &str, index: usize) -> Read<usize> {
+    if index < limit { Ok(index) } else { Err(Damage::new("there is no such state").within(key)) }
 }
 
-fn optional<'a, T>(
-    map: &'a Value,
-    key: &str,
-    read: impl Fn(&'a Value) -> Option<T>,
-) -> Read<Option<T>> {
-    map.get(key).map(|value| read(value).ok_or_else(|| damaged(key))).transpose()
-}
-
-fn required<T>(map: &Value, key: &str, read: impl Fn(&Value) -> Option<T>) -> Read<T> {
-    optional(map, key, read)?.ok_or_else(|| damaged(key))
-}
-
-fn list<'a, T>(map: &'a Value, key: &str, read: impl Fn(&'a Value) -> Option<T>) -> Read<Vec<T>> {
-    let items = optional(map, key, |value| match value {
-        Value::List(items) => items.iter().map(&read).collect(),
-        _ => None,
-    });
-    items.map(Option::unwrap_or_default)
-}
-
-fn named<T>(map: &Value, key: &str, read: impl Fn(&Value) -> Option<T>) -> Read<Vec<(Expr, T)>> {
-    let field = |(name, value): &(String, Value)| Some((unplaced(name.clone()), read(value)?));
-    let fields = optional(map, key, |value| match value {
-        Value::Map(fields) => fields.iter().map(field).collect(),
-        _ => None,
-    });
-    fields.map(Option::unwrap_or_default)
-}
-
-fn text(value: &Value) -> Option<Expr> {
-    if let Value::Text(text) = value { Some(unplaced(text.clone())) } else { None }
-}
-
-fn index_below(limit: usize) -> impl Fn(&Value) -> Option<usize> {
-    move |value| match value {
-        Value::Int(index) => usize::try_from(*index).ok().filter(|index| *index < limit),
-        _ => None,
-    }
+fn states_below(limit: usize, key: &str, object: &Value) -> Read<Vec<usize>> {
+    get::<Vec<_>>(object, key)?.into_iter().map(|index| state_below(limit, key, index)).collect()
 }

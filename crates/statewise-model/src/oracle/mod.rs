@@ -81,7 +81,7 @@ impl Oracle {
         let (observe, invariants) =
             (compile(&model.observe, Role::Observation)?, compile(&model.invariants, Role::Guard)?);
         let (charted, representation) =
-            (Charted::new(&model, &script)?, Representation::new(&model.chart, &script)?);
+            (Charted::new(&model, &script)?, Representation::new(&model, &script)?);
         let signature = signature(&model, &ops, &script)?;
         let setup = model.setup.iter().map(|step| {
             let (op, args) = signature

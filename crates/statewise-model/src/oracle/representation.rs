@@ -1,15 +1,28 @@
 //! Holds the program's representation states against the state that the chart is in.
 
 use crate::script::{Code, Problem, Role, Script};
-use crate::{Chart, ModelError, ROOT, StateKind};
-use statewise_engine::{Breach, Counts};
+use crate::{Chart, Model, ModelError, ROOT, StateKind};
+use statewise_engine::{Breach, Counts, Value};
 use std::cell::Cell;
 
 struct Predicate {
     name: String,
     state: usize,
     code: Code,
+    /// The variable, if the condition is nothing else, as each predicate of a Rust type is.
+    flag: Option<usize>,
     sightings: Cell<u64>,
+}
+
+impl Predicate {
+    fn holds(&self, script: &Script) -> Result<bool, Problem> {
+        if let Some(Value::Bool(flag)) =
+            self.flag.map(|var| script.scope.vars.borrow()[var].clone()).as_deref()
+        {
+            return Ok(*flag);
+        }
+        script.holds(&self.code, &[])
+    }
 }
 
 /// The predicates of which just one may hold while the state `scope` is active.
@@ -32,7 +45,8 @@ fn scope_of(chart: &Chart, state: usize) -> usize {
 }
 
 impl Representation {
-    pub(crate) fn new(chart: &Chart, script: &Script) -> Result<Representation, ModelError> {
+    pub(crate) fn new(model: &Model, script: &Script) -> Result<Representation, ModelError> {
+        let chart = &model.chart;
         let mut groups: Vec<((usize, bool), Group)> = Vec::new();
         for (state, declared) in chart.states.iter().enumerate() {
             for (name, condition) in &declared.holds {
@@ -49,6 +63,7 @@ impl Representation {
                     name: name.value.clone(),
                     state,
                     code,
+                    flag: model.vars.iter().position(|(var, _)| var.value == condition.value),
                     sightings: Cell::new(0),
                 });
             }
@@ -64,7 +79,7 @@ impl Representation {
         for group in self.0.iter().filter(|group| is_active(group.scope)) {
             let mut holding = Vec::new();
             for predicate in &group.predicates {
-                if script.holds(&predicate.code, &[])? {
+                if predicate.holds(script)? {
                     predicate.sightings.set(predicate.sightings.get() + 1);
                     holding.push(predicate.name.as_str());
                 }
@@ -97,11 +112,11 @@ impl Representation {
     /// Whether a predicate of this `name` holds, in a design state that is active.
     pub(crate) fn holds(&self, script: &Script, name: &str) -> bool {
         let is_active = |predicate: &&Predicate| {
-            predicate.name == name
-                && script.scope.position.borrow().active.contains(&predicate.state)
+            script.scope.position.borrow().active.contains(&predicate.state)
+                && predicate.name == name
         };
         let mut named = self.0.iter().flat_map(|group| &group.predicates).filter(is_active);
-        named.any(|predicate| script.holds(&predicate.code, &[]).unwrap_or(false))
+        named.any(|predicate| predicate.holds(script).unwrap_or(false))
     }
 
     pub(crate) fn counts(&self) -> Counts {

@@ -9,7 +9,7 @@ use crate::arguments::Reliability;
 use crate::compare::{Comparing, Lineup};
 use crate::file::{ModelFile, WrittenProfile};
 use crate::shards::Label;
-use crate::{Exit, report, terminal};
+use crate::{Exit, report, signals, terminal};
 use monitor::Monitor;
 use statewise_engine::{Ending, Host, System, Value};
 use statewise_model::{Alone, Model};
@@ -37,11 +37,11 @@ pub fn reliability(arguments: &Reliability) -> Result<Exit, String> {
             .map(|_| "a trial that does not draw the upgrade runs only the old version".into()),
     );
 
-    terminal::catch_signals();
+    signals::catch();
     let shelf = || Shelf::new(&file.folder, &file.name);
     let preview = preview(&file, &lineup, alone, &profile, &settings, &Monitor::new(shelf()));
     match &preview {
-        Err(_) if terminal::interrupted() => {}
+        Err(_) if signals::interrupted() => {}
         Err(why) if arguments.preview => return Err(format!("there is no preview: {why}")),
         Err(why) => terminal::inform(&format!("There is no preview: {why}.")),
         Ok(preview) if !arguments.preview => terminal::inform(&preview.to_string()),

@@ -1,6 +1,6 @@
 //! The host of a reliability run, which shows its plan and counts its trials on standard error.
 
-use crate::terminal;
+use crate::{signals, terminal};
 use indicatif::ProgressBar;
 use statewise_engine::{Failure, Host};
 use statewise_reliability::Notice;
@@ -36,7 +36,7 @@ impl Host for Monitor {
     }
 
     fn interrupted(&self) -> bool {
-        terminal::interrupted()
+        signals::interrupted()
     }
 
     fn found(&self, draft: &Failure) {

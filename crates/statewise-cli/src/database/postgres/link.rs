@@ -2,7 +2,7 @@
 
 use super::NO_TLS;
 use crate::database::too_slow;
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use postgres::error::{Severity, SqlState};
 use postgres::{Client, Config, NoTls};
 use std::error::Error;

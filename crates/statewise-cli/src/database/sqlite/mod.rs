@@ -75,7 +75,7 @@ fn blame(failure: Failure) -> ReadError {
 
 fn limit_time(connection: &mut Connection) -> rusqlite::Result<()> {
     let deadline = Instant::now() + TIME_LIMIT;
-    let overdue = move || Instant::now() > deadline || crate::terminal::interrupted();
+    let overdue = move || Instant::now() > deadline || crate::signals::interrupted();
     connection.progress_handler(INSTRUCTIONS_BETWEEN_CLOCK_READINGS, Some(overdue))
 }
 

@@ -4,7 +4,7 @@
 //! tells whether the request that was under way has had its effect.
 
 use crate::driver::process::LONGEST_NAP;
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::cell::Cell;
 use std::collections::VecDeque;

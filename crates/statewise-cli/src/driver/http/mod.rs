@@ -7,7 +7,7 @@ mod response;
 pub use cookies::Cookies;
 
 use super::action::Call;
-use crate::terminal::interrupted;
+use crate::signals::interrupted;
 use statewise_engine::Stop;
 use statewise_model::Output;
 use std::time::{Duration, Instant};

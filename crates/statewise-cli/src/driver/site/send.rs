@@ -24,7 +24,7 @@ pub struct Sent {
 impl Site<'_> {
     pub fn send(&mut self, oracle: &Oracle, op: usize, args: &[Value]) -> Result<Sent, Stop> {
         // A program that answers at once is never waited for, which is where else this is noticed.
-        if crate::terminal::interrupted() {
+        if crate::signals::interrupted() {
             return Err(Stop::Interrupted);
         }
         let (program, start) = (self.program(), self.storage.state());

@@ -90,7 +90,7 @@ impl ProgramSystem<'_> {
         match stop {
             Stop::Interrupted => stop,
             // What Ctrl-C has cut short may look like anything.
-            _ if crate::terminal::interrupted() => Stop::Interrupted,
+            _ if crate::signals::interrupted() => Stop::Interrupted,
             Stop::Broken(error) => Stop::Broken(hide_passwords(&mask(error))),
             Stop::Failed(fault) => {
                 let Fault { check, message, expected, actual, state } = *fault;

@@ -78,11 +78,9 @@ impl Report {
 
 impl Field for Run {
     fn read(json: &Value) -> Read<Self> {
-        let chart =
-            |chart| Chart::from_value(chart).map_err(|why| Damage::new(why).within("chart"));
         Ok(Run {
             result: RunResult::read(json)?,
-            chart: json.get("chart").map(chart).transpose()?,
+            chart: get(json, "chart")?,
             explored: get(json, "exploration")?,
             label: get(json, "shard")?,
             trials: get(json, "reliability")?,

@@ -5,6 +5,7 @@ use crate::render::read::{Content, Report};
 use crate::render::{html, junit};
 use statewise_engine::{Ending, Value};
 use statewise_model::Chart;
+use statewise_store::fields::Field;
 
 fn written_again(result: &Value) -> Value {
     match Report::read(result).unwrap().content {
@@ -43,7 +44,7 @@ fn reading_loses_nothing() {
 fn a_chart_that_is_read_back_gives_the_same_pictures() {
     let random = (0..10).map(|seed| charts::random(seed, 12, true));
     for chart in [charts::player(), charts::saying(HOSTILE)].into_iter().chain(random) {
-        let again = Chart::from_value(&chart.to_value()).unwrap();
+        let again = Chart::read(&chart.to_value()).unwrap();
         assert_eq!((svg(&again), mermaid(&again)), (svg(&chart), mermaid(&chart)));
     }
 }
@@ -63,9 +64,7 @@ fn a_result_that_cannot_be_read_is_explained() {
             .ends_with("at `failures[0].steps[0].op`, text is needed")
     );
     assert!(refusal(r#""failed""#, r#""passed""#).contains("at `verdict`"));
-    assert!(
-        refusal(r#""from":2"#, r#""from":9"#).contains("at `chart`, `from` is missing or damaged")
-    );
+    assert!(refusal(r#""from":2"#, r#""from":9"#).contains("].from`, there is no such state"));
 }
 
 /// `value` with one part replaced by one of `stand_ins`, in every way.

@@ -39,14 +39,6 @@ const KEEPS_PROMISES: &str = "a subtype only strengthens postconditions";
 const KEEPS_INVARIANTS: &str = "a subtype only strengthens invariants";
 const WEAKENS_GUARDS: &str = "a subtype only weakens guards";
 
-impl Kinship {
-    /// Adds a postcondition that the child lacks, and that is no part of a [`Model`].
-    pub fn add_broken_promise(&mut self, error: ModelError) {
-        self.breaches.insert(0, Finding { kind: KEEPS_PROMISES, error, witness: None });
-        self.relation = Relation::Neither;
-    }
-}
-
 /// Compares two models. The error is a mistake in one of them, ready to be shown.
 pub fn compare(child: &Model, parent: &Model) -> Result<Kinship, String> {
     let (child, parent) = (Arc::new(child.as_parent()), Arc::new(parent.as_parent()));

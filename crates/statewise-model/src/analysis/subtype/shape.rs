@@ -1,21 +1,25 @@
 //! The rules of subtyping that the two charts show without being run.
 
-use super::{ADDS_STATES, DELETES_NOTHING, breach, twin};
+use super::{ADDS_STATES, DELETES_NOTHING, KEEPS_PROMISES, breach, twin};
 use crate::analysis::Finding;
 use crate::{Chart, Model, StateKind, Transition};
+use statewise_engine::Effect;
 
 pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
     let mut found = Vec::new();
     for op in &parent.ops {
         let name = &op.name.value;
-        let message = match child.ops.iter().find(|other| other.name.value == *name) {
-            None => format!("the child has no operation `{name}`"),
+        let (rule, message) = match child.ops.iter().find(|other| other.name.value == *name) {
+            None => (DELETES_NOTHING, format!("the child has no operation `{name}`")),
             Some(other) if other.arg_names() != op.arg_names() => {
-                format!("the child's `{name}` has other arguments")
+                (DELETES_NOTHING, format!("the child's `{name}` has other arguments"))
+            }
+            Some(other) if op.effect == Effect::Readonly && other.effect != op.effect => {
+                (KEEPS_PROMISES, format!("the child's `{name}` is not `readonly`"))
             }
             Some(_) => continue,
         };
-        found.push(breach(DELETES_NOTHING, &op.name.place, message));
+        found.push(breach(rule, &op.name.place, message));
     }
     let (ours, theirs) = (&child.chart, &parent.chart);
     let twin = |state: usize| twin(ours, theirs, state);
