@@ -190,7 +190,7 @@ impl<'a, S: System> Explorer<'a, S> {
     /// Finds R_k for the depth in `settings`, and shows each state to `watcher`. A step that fails leads nowhere.
     pub fn new(system: S, settings: &Settings, host: &'a dyn Host, watcher: Watcher) -> Self {
         let mut runner = Runner::new(system);
-        runner.watcher = Some(watcher);
+        runner.watcher = Some((watcher, runner.system.state_names()));
         let ops = runner.signature.init.into_iter().chain(runner.signature.searched()).collect();
         let mut survey = Survey {
             reach: Reach::new(

@@ -21,7 +21,6 @@ mod template;
 pub use analysis::suite::{Expected, Plan, Test, plan};
 pub use analysis::{
     Alone, Bound, Checked, Finding, Kinship, MOST_STATES, Relation, check, compare,
-    refuse_hidden_state,
 };
 pub use chart::{Chart, ROOT, State, StateKind, Transition};
 pub use compare::{excerpt, same, side_by_side};

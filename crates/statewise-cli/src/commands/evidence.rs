@@ -48,12 +48,8 @@ pub fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
     }
 }
 
-/// A proof takes equal variables for equal states of the model. Checking that costs as much as a
-/// short search, so other runs do without.
-pub fn refuse_unfounded_proof(file: &ModelFile, outcome: &mut Outcome) {
-    let proves = outcome.established.is_some() || matches!(outcome.ending, Ending::Exhausted(_));
-    if proves && let Err(error) = statewise_model::refuse_hidden_state(&file.model) {
-        outcome.established = None;
-        outcome.ending = Ending::Broken(file.model.source.render(&error), Vec::new());
-    }
+/// A proof takes equal variables for equal states of the model, and cannot look inside a closure.
+pub fn assumption_of_a_proof(file: &ModelFile) -> Option<String> {
+    (!file.model.functions.is_empty())
+        .then(|| "no closure among the model's `functions` keeps state".into())
 }

@@ -52,7 +52,9 @@ pub fn explore(arguments: &Explore) -> Result<Exit, String> {
             .has_checks()
             .then(|| "the model's checks were not applied; `statewise test` does that".into()),
     );
-    let assumptions = super::assumptions(&file.program, outcome, exploration.reachable.is_exact);
+    let mut assumptions =
+        super::assumptions(&file.program, outcome, exploration.reachable.is_exact);
+    assumptions.extend(super::evidence::assumption_of_a_proof(&file));
     let is_broken = matches!(outcome.ending, Ending::Broken(..));
     if let Some((path, format)) = output.zip(format).filter(|_| !is_broken) {
         let count = exploration.reachable.count();

@@ -1,4 +1,4 @@
-use super::evidence::refuse_unfounded_proof;
+use super::evidence::assumption_of_a_proof;
 use super::{
     Console, assumptions, complain_if_broken, jobs_for, load_with, open_shelf, refuse_idle_pass,
 };
@@ -7,7 +7,7 @@ use crate::compare::{Comparing, Lineup};
 use crate::file::ModelFile;
 use crate::shards::Label;
 use crate::{Exit, report, signals, terminal};
-use statewise_engine::{Effect, Settings, Shard, Strategy, counted};
+use statewise_engine::{Effect, Ending, Settings, Shard, Strategy, counted};
 use statewise_store::RunResult;
 use std::sync::Arc;
 
@@ -51,11 +51,13 @@ pub fn test(test: &Test) -> Result<Exit, String> {
 
     outcome.notes.extend(notes);
     refuse_idle_pass(&lineup, &mut outcome);
-    refuse_unfounded_proof(&file, &mut outcome);
     let program = &lineup.program;
     let restores = program.snapshots && !program.has_memory();
     let mut assumptions = assumptions(program, &mut outcome, starts_at_reset && restores);
     assumptions.extend(lineup.assumption());
+    if starts_at_reset || matches!(outcome.ending, Ending::Exhausted(_)) {
+        assumptions.extend(assumption_of_a_proof(&file));
+    }
     let files = shelf.save(&mut outcome);
     let mut more = super::chart_field(&file);
     more.extend(label.map(|label| label.field()));

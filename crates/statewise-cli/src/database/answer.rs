@@ -2,10 +2,8 @@
 
 use super::within_row_limit;
 use statewise_engine::Value;
+use statewise_model::MAX_SAFE;
 use std::collections::HashSet;
-
-/// Past this, JavaScript would round an integer.
-const LARGEST_EXACT: u128 = (1 << 53) - 1;
 
 #[derive(Debug, PartialEq)]
 pub enum QueryError {
@@ -56,7 +54,7 @@ impl Answer {
 
 fn would_be_rounded(value: &Value) -> bool {
     match value {
-        Value::Int(number) => number.unsigned_abs() > LARGEST_EXACT,
+        Value::Int(number) => number.unsigned_abs() > MAX_SAFE as u128,
         Value::List(items) => items.iter().any(would_be_rounded),
         Value::Map(fields) => fields.iter().any(|(_, field)| would_be_rounded(field)),
         _ => false,

@@ -103,9 +103,9 @@ impl Files for Current {
             {
                 Ok(Value::List(Vec::new()))
             }
-            Err(QueryError::Missing(cause)) => {
-                Err(format!("{cause}; if it is made later, make it in `setup` or `system.prepare`"))
-            }
+            Err(QueryError::Missing(cause)) => Err(format!(
+                "{cause} (what the program makes later must be made in `setup` or `system.prepare`)"
+            )),
             Err(QueryError::Failed(cause)) => Err(cause),
         }
     }

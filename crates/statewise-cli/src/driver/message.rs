@@ -196,7 +196,8 @@ impl Request {
         let path = target.split(['?', '#']).next().unwrap_or_default();
         if let Some(dots) = path.split('/').find(|part| [".", ".."].contains(part)) {
             let message = format!("the `{dots}` in {path} would lead to another resource");
-            return Err(filler.mistake(&self.target, message, "keep that value out of a path"));
+            let hint = "narrow the argument, as the pattern `[a-z0-9][a-z0-9._-]*` does";
+            return Err(filler.mistake(&self.target, message, hint));
         }
         let is_whole = ["/", "http://", "https://"].iter().any(|start| target.starts_with(start));
         Ok(if is_whole { target } else { format!("/{target}") })

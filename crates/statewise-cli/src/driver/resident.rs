@@ -115,10 +115,11 @@ impl Running {
         };
         let mut end = None;
         if let Some(server) = &mut self.server {
-            if let Some(Trouble::Failed(_)) = trouble {
-                end = server.end()?;
-            } else if output.status >= 500 {
-                pause(TIME_TO_LOG)?;
+            match trouble {
+                Some(Trouble::Failed(_)) => end = server.end()?,
+                Some(Trouble::Late) => server.check_not_suspended()?,
+                None if output.status >= 500 => pause(TIME_TO_LOG)?,
+                None => {}
             }
             output.stderr = server.take_log();
         }

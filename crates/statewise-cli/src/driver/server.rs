@@ -120,6 +120,10 @@ impl Server {
         Ok(self.group.wait(None, TIME_TO_DIE)?.map(describe))
     }
 
+    pub fn check_not_suspended(&self) -> Result<(), Stop> {
+        self.group.check_not_suspended("the server")
+    }
+
     pub fn kill(self) {
         self.group.signal(Signal::KILL);
     }

@@ -201,3 +201,14 @@ fn equal_text_is_not_enough_for_a_subtype_and_a_namesake_does_no_harm() {
     let chart = "states: { A: { states: { Idle: { on: { go: B } } } }, B: { on: { go: A } } }";
     compare(chart, "B: { on", "B: { states: { Idle: }, on").exits(0);
 }
+
+#[test]
+fn what_an_outermost_final_state_declares_on_entry_is_gone_on_exit() {
+    let script = "<script>const k = 1</script>";
+    let last =
+        format!("<final id='f'><onentry>{script}</onentry><onexit>{script}</onexit></final>");
+    let first = "<state id='a'><transition event='go' target='f'/></state>";
+    let project = Project::empty();
+    project.write("chart.scxml", format!("<scxml>{first}{last}</scxml>"));
+    project.run("check chart.scxml").exits(0);
+}

@@ -252,7 +252,8 @@ invariants: { first: x < 2 }
     let project = Project::new("true", model);
     let run = project.run("test model.yaml --strategy random --steps 9 --json");
     assert_eq!(run.exits(0).json()["steps"], 9);
-    for claims_more in ["test model.yaml --strategy enumerate", "suite model.yaml"] {
-        project.run(claims_more).exits(2).says("state that no reset clears");
-    }
+    project.run("test model.yaml --strategy enumerate").says("assumes that no closure");
+    project.run("check model.yaml").exits(2).says("state that no reset clears");
+    let guarded = model.replace("x == 0, do: x = next()", "next() <= 3, do: x = 1");
+    Project::new("true", &guarded).run("check model.yaml").exits(2).says("no reset clears");
 }

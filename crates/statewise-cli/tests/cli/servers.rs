@@ -404,3 +404,21 @@ fn a_server_gets_another_try_only_if_its_port_was_taken() {
     with("free").exits(2).says("the lock is in use");
     with("taken").exits(0);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_server_that_waits_for_the_terminal_has_not_timed_out() {
+    let server = "
+import os, signal, socket, sys
+listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))
+while not (client := listener.accept()[0]).recv(1): pass
+os.killpg(0, signal.SIGTTIN)
+";
+    let model = "
+system: { server: 'python3 ${here}/server.py ${port}', timeout: 1s }
+ops: { get: { request: GET / } }
+";
+    let project = Project::new("", model);
+    project.write("server.py", server);
+    project.test(1).exits(2).says("tried to use the terminal");
+}

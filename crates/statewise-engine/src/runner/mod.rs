@@ -39,7 +39,8 @@ pub struct Runner<S: System> {
     pub(crate) trusts_snapshots: bool,
     /// Those of the last sequence that was replayed as it was given.
     pub(crate) moments: Vec<crate::Moment>,
-    pub(crate) watcher: Option<crate::Watcher>,
+    /// With the names of all states that it may be told of.
+    pub(crate) watcher: Option<(crate::Watcher, Vec<String>)>,
     /// Whether the watcher is shown every state, and not just those that it is told about.
     pub(crate) watches_every_step: bool,
     /// Whether cheap steps need [`Runner::record`] in this sequence.
@@ -145,10 +146,9 @@ impl<S: System> Runner<S> {
     }
 
     pub(crate) fn show_watcher(&mut self) {
-        if let Some(watcher) = &mut self.watcher {
-            let mut states = self.system.state_names();
-            states.retain(|state| self.system.is_in(state));
-            watcher(&states, &self.system.readings());
+        if let Some((watcher, states)) = &mut self.watcher {
+            let active = states.iter().filter(|state| self.system.is_in(state));
+            watcher(&Vec::from_iter(active.cloned()), &self.system.readings());
         }
     }
 

@@ -17,7 +17,6 @@ pub(crate) mod suite;
 pub use alone::Alone;
 pub use check::{Checked, Finding, check};
 pub(crate) use guess::Guesses;
-pub use repeat::refuse_hidden_state;
 pub use subtype::{Kinship, Relation, compare};
 
 use statewise_engine::Value;

@@ -13,40 +13,39 @@ use std::sync::Arc;
 const MOST_STATES: usize = 200;
 
 /// Runs the model twice from reset. Nothing else can make the two runs differ.
-pub fn refuse_hidden_state(model: &Arc<Model>) -> Result<(), ModelError> {
+pub(super) fn refuse_hidden_state(model: &Arc<Model>) -> Result<(), ModelError> {
     let Some(Function::Named(_, first) | Function::Script(first)) = model.functions.first() else {
         return Ok(());
     };
     let (mut oracle, relevance) = (Oracle::alone(model)?, Relevance::new(model));
     let (earlier, later) = (record(&mut oracle, &relevance), record(&mut oracle, &relevance));
-    if earlier.iter().zip(&later).all(|(earlier, later)| earlier == later) {
+    if earlier.iter().zip(&later).take_while(|(a, b)| a.and(**b).is_some()).all(|(a, b)| a == b) {
         return Ok(());
     }
-    let message = "`functions` hold state that no reset clears: the same steps gave other values";
+    let message =
+        "one of the `functions` holds state that no reset clears: the same steps gave other values";
     Err(ModelError::new(&first.place, message).hint("move the variable of a closure to `vars`"))
 }
 
-/// A hash of the state and the outputs after each step. It ends at an error, which may be a time-out.
-fn record(oracle: &mut Oracle, relevance: &Relevance) -> Vec<u64> {
-    let mut hashes = Vec::new();
+/// A hash of the state and the outputs after each step, and then one for the end. There is none
+/// for an error, which may be a time-out.
+fn record(oracle: &mut Oracle, relevance: &Relevance) -> Vec<Option<u64>> {
     if oracle.simulate_reset().is_err() {
-        return hashes;
+        return vec![None];
     }
+    let mut hashes = Vec::new();
     oracle.explore(MOST_STATES, relevance, |oracle, _, event| {
-        match event {
-            Event::Step { from, .. } => {
-                let Some(outputs) =
-                    from.map_or(Some(Vec::new()), |(_, input)| outputs(oracle, input))
-                else {
-                    return ControlFlow::Break(());
-                };
-                hashes.push(hash_of(&(oracle.fingerprint(), outputs)));
-            }
-            Event::Error { .. } => return ControlFlow::Break(()),
-            Event::Expanded { .. } => {}
-        }
-        ControlFlow::Continue(())
+        let hash = match event {
+            Event::Step { from, .. } => from
+                .map_or(Some(Vec::new()), |(_, input)| outputs(oracle, input))
+                .map(|outputs| hash_of(&(oracle.fingerprint(), outputs))),
+            Event::Error { .. } => None,
+            Event::Expanded { .. } => return ControlFlow::Continue(()),
+        };
+        hashes.push(hash);
+        if hash.is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
+    hashes.push(Some(0));
     hashes
 }
 

@@ -110,6 +110,19 @@ fn a_document_type_may_declare_no_entities() {
 }
 
 #[test]
+fn what_keeps_its_meaning_is_not_refused() {
+    for cond in ["blank !== undefined &amp;&amp; blank !== null", "blank || blank.x === undefined"]
+    {
+        let data = "<datamodel><data id='blank'/></datamodel>";
+        refuses(
+            Scxml,
+            &format!("<scxml>{data}<state><transition cond='{cond}'/></state></scxml>"),
+            &[],
+        );
+    }
+}
+
+#[test]
 fn what_would_get_another_meaning_is_refused() {
     for (body, words) in [
         ("<transition event='error.platform.fetch'/>", "never raised"),

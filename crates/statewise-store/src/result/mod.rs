@@ -1,5 +1,6 @@
 //! The result of a run, as the one JSON object that `--json` prints.
 
+#[cfg(feature = "reports")]
 mod read;
 
 use statewise_engine::{

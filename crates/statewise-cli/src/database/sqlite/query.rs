@@ -54,9 +54,11 @@ pub fn guarded(mut connection: Connection) -> Result<Connection, Failure> {
 
 /// The answer to `PRAGMA journal_mode`, if `sql` is that. Our copy would say `memory`.
 pub fn journal_mode(image: &Image, sql: &str) -> Option<Value> {
+    let sql = sql.to_lowercase().replace("main.", "");
     let words = sql.split([' ', '\n', ';']).filter(|word| !word.is_empty());
     let mode = if image.is_in_wal_mode() { "wal" } else { "delete" };
-    (words.map(str::to_lowercase).eq(["pragma", "journal_mode"]))
+    words
+        .eq(["pragma", "journal_mode"])
         .then(|| Value::List(vec![Value::map([("journal_mode", mode.into())])]))
 }
 

@@ -65,7 +65,6 @@ pub(crate) fn plan_unless(
 ) -> Result<Plan, String> {
     let render = |error: ModelError| model.source.render(&error);
     refuse_conflicts(model).map_err(render)?;
-    super::refuse_hidden_state(model).map_err(render)?;
     let unfolded = match obstacle {
         Some(obstacle) => Err(obstacle),
         None => match plain::machine(model, sent) {

@@ -3,7 +3,6 @@
 use super::element::{self, attribute, children, required, tag};
 use crate::import::Builder;
 use crate::import::code::{append, call};
-use crate::source::mentions;
 use crate::{Expr, Located, ModelError, ROOT};
 use roxmltree::Node;
 use statewise_engine::Value;
@@ -118,7 +117,7 @@ fn iteration(builder: &mut Builder, node: Node) -> Result<String, ModelError> {
     Ok(format!("for ({head}) {}", braces(block(builder, node)?)))
 }
 
-fn braces(body: Option<Expr>) -> String {
+pub(super) fn braces(body: Option<Expr>) -> String {
     let body = body.map(|body| body.value).unwrap_or_default();
     let gap = if body.contains("//") { '\n' } else { ' ' };
     format!("{{ {body}{gap}}}")
@@ -144,13 +143,28 @@ fn value(builder: &mut Builder, node: Node) -> Result<Expr, ModelError> {
 
 /// A variable without a value is null here and undefined in SCXML. Refuses code that looks for that.
 fn refuse_undefined(builder: &mut Builder, code: &Expr) {
-    let text = &code.value;
-    let is_strict = mentions(text, "typeof") || text.contains("===") || text.contains("!==");
-    if !is_strict || !mentions(text, "undefined") {
-        return;
-    }
+    let text = code.value.replace("!==", "===").replace(['(', ')'], " ");
+    let operands: Vec<_> = text.split("===").map(str::trim).collect();
+    let is_in_path = |c: char| c.is_alphanumeric() || "_$.[".contains(c);
+    let ends = |text: &str, word: &str| {
+        text.strip_suffix(word).is_some_and(|rest| !rest.ends_with(is_in_path))
+    };
+    let starts = |text: &str, word: &str| {
+        text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_in_path))
+    };
+    let compares = |a: &str, b: &str| {
+        let pairs = || operands.windows(2);
+        pairs()
+            .any(|two| ends(two[0], a) && starts(two[1], b) || ends(two[0], b) && starts(two[1], a))
+    };
+    let asks_type = |name| text.split("typeof").skip(1).any(|rest| starts(rest.trim(), name));
+    // Code that looks for null as well means the same here.
+    let looks = |name| {
+        (compares(name, "undefined") || asks_type(name) && text.contains("undefined"))
+            && !compares(name, "null")
+    };
     let mut blanks = builder.chart.vars.iter().filter(|(_, first)| first.value == Value::Null);
-    if let Some((name, _)) = blanks.find(|(name, _)| mentions(text, &name.value)) {
+    if let Some((name, _)) = blanks.find(|(name, _)| looks(&name.value)) {
         let problem = format!("`{}` is null until it has a value, and not undefined", name.value);
         builder.refuse(&code.place, problem, "compare it with `== null`");
     }

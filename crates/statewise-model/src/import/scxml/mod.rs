@@ -6,7 +6,7 @@ mod element;
 use super::code::append;
 use super::{Builder, Text, limit_depth};
 use crate::chart::events::descends_from;
-use crate::{ModelError, Name, ROOT, State, StateKind, Transition, suggest};
+use crate::{Expr, ModelError, Name, ROOT, State, StateKind, Transition, suggest};
 use element::{attribute, children, tag};
 use roxmltree::{Document, Node, ParsingOptions};
 use std::collections::HashSet;
@@ -141,7 +141,9 @@ fn fill(builder: &mut Builder, node: Node, state: usize) -> Result<(), ModelErro
     if let State { kind: StateKind::Final, parent: ROOT, entry, exit, .. } =
         &mut builder.chart.states[state]
     {
-        append(entry, exit.take());
+        let apart =
+            |code: Expr| Expr { place: code.place.clone(), value: content::braces(Some(code)) };
+        append(entry, exit.take().map(apart));
     }
     Ok(())
 }
