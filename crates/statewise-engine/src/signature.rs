@@ -10,11 +10,11 @@ pub struct Signature {
     /// The constructor with drawn arguments, if there is one. It is the first step of every
     /// sequence, and no other.
     pub init: Option<usize>,
-    /// Whether [`System::accepts`] and [`System::leads`] have anything to say.
+    /// Whether [`crate::System::accepts`] and [`crate::System::leads`] have anything to say.
     pub designed: bool,
-    /// Whether [`System::finish`] checks anything.
+    /// Whether [`crate::System::finish`] checks anything.
     pub has_final_checks: bool,
-    /// The kind of each entry of [`View::measures`].
+    /// The kind of each entry of [`crate::View::measures`].
     pub measures: Vec<MeasureKind>,
 }
 
