@@ -40,7 +40,16 @@ impl<'a, M: Machine> Builder<'a, M> {
         Ok(Subject::new(signature, design, self.watch))
     }
 
-    pub(crate) fn strategy(&self, strategy: Option<Strategy>) -> Result<engine::Strategy, String> {
+    pub(crate) fn strategy(
+        &self,
+        strategy: Option<Strategy>,
+        depth: Option<usize>,
+    ) -> Result<engine::Strategy, String> {
+        let takes_a_depth =
+            matches!(strategy, Some(Strategy::Enumerate | Strategy::Random | Strategy::Art));
+        if depth.is_some() && !takes_a_depth {
+            return Err("`.depth` needs the strategy `Enumerate`, `Random` or `Art`".into());
+        }
         let signature = signature::<M>()?;
         Ok(match strategy {
             None | Some(Strategy::Preferences) if signature.has_preferences() => {

@@ -20,9 +20,6 @@ pub fn test(test: &Test) -> Result<Exit, String> {
     let (shelf, scenarios, mut notes) = open_shelf(&file)?;
     notes.extend(lineup.missing_upgrades(&scenarios));
     let strategy = strategy(test, &file, &lineup)?;
-    if test.depth.is_some() && !strategy.takes_a_depth() {
-        return Err("--depth needs --strategy enumerate, random or art".into());
-    }
     let has_an_end = matches!(strategy, Strategy::Suite(_)) || test.rounds.sequences.is_some();
     let starts_at_reset = strategy.needs_one_job() || matches!(strategy, Strategy::Suite(_));
     notes.extend(
@@ -135,6 +132,9 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
         }
         _ if chosen != Sarte && test.rounds != Rounds::default() => {
             "the options of SARTE need --strategy sarte"
+        }
+        Search | Sarte | Preferences | Suite if test.depth.is_some() => {
+            "--depth needs --strategy enumerate, random or art"
         }
         Suite | Preferences if lineup.old.is_some() => {
             "this strategy has no upgrade in it, so --upgrade-from needs another"

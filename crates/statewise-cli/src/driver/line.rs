@@ -6,7 +6,7 @@ use super::pipes::{MOST_OUTPUT, Pipes};
 use super::process::{Group, LEAST_STARTUP, LONGEST_NAP, cannot_start, describe, within};
 use crate::signals::interrupted;
 use rustix::process::Signal;
-use statewise_engine::Stop;
+use statewise_engine::{Fault, Stop};
 use statewise_model::{Output, excerpt};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -108,12 +108,12 @@ impl LineProcess {
                 ("no reply", "got no reply", "the process closed its standard output".into())
             }
             None if never_read => (
-                "timeout",
+                Fault::TIMEOUT,
                 "timed out",
                 format!("the process did not read its input {}", within(limit)),
             ),
             None => (
-                "timeout",
+                Fault::TIMEOUT,
                 "timed out",
                 format!(
                     "no reply {} (is each one ended by a newline, and flushed?)",

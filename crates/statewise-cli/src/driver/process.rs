@@ -7,7 +7,7 @@ use crate::signals::interrupted;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
 };
-use statewise_engine::Stop;
+use statewise_engine::{Fault, Stop};
 use statewise_model::Output;
 use std::io::ErrorKind;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -201,7 +201,7 @@ pub fn run(
     Ok(match status.map(describe) {
         None => Reply::wrong(
             output,
-            "timeout",
+            Fault::TIMEOUT,
             "timed out",
             "an exit",
             &format!("no end {}", within(timeout)),

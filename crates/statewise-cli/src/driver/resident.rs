@@ -7,7 +7,7 @@ use super::line::LineProcess;
 use super::process::{self, LONGEST_NAP, cannot_start, pause, within};
 use super::program::Halt;
 use super::server::{Port, Server};
-use statewise_engine::Stop;
+use statewise_engine::{Fault, Stop};
 use statewise_model::Output;
 use std::net::TcpStream;
 use std::time::Duration;
@@ -126,7 +126,7 @@ impl Running {
         let (check, message, how) = match (trouble, end) {
             (None, _) => return Ok(output.into()),
             (Some(Trouble::Late), _) => {
-                ("timeout", "timed out", format!("no response {}", within(self.timeout)))
+                (Fault::TIMEOUT, "timed out", format!("no response {}", within(self.timeout)))
             }
             (Some(_), Some(end)) => {
                 ("no reply", "got no response", format!("the server ended with {end}"))

@@ -70,11 +70,6 @@ impl Strategy {
         matches!(self, Strategy::Enumerate | Strategy::Preferences)
     }
 
-    /// Whether [`Settings::depth`] means anything to it.
-    pub fn takes_a_depth(&self) -> bool {
-        matches!(self, Strategy::Enumerate | Strategy::Random | Strategy::Art)
-    }
-
     pub(crate) fn tester<'a, S: System + 'a>(
         &'a self,
         runner: &Runner<S>,

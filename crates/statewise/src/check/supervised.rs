@@ -71,19 +71,16 @@ impl<M: Machine + 'static> Check<M> {
             Settings { side_failures: shelf.is_some(), scenarios, region_steps, ..self.settings() };
         let (seed, strategy, host) = (settings.seed, self.strategy, TestHost::new(shelf));
         let timeout = self.step_timeout();
-        let searched =
-            self.supervised(&host, move |builder, host| match builder.strategy(strategy) {
-                Ok(strategy) if settings.depth.is_some() && !strategy.takes_a_depth() => {
-                    let error = "`.depth` needs the strategy `Enumerate`, `Random` or `Art`";
-                    Outcome::empty(seed, Ending::Broken(error.into(), Vec::new()))
-                }
+        let searched = self.supervised(&host, move |builder, host| {
+            match builder.strategy(strategy, settings.depth) {
                 Ok(strategy) => statewise_engine::test(
                     |_| builder.subject(),
                     &Settings { strategy, ..settings },
                     host,
                 ),
                 Err(error) => Outcome::empty(seed, Ending::Broken(error, Vec::new())),
-            });
+            }
+        });
         let outcome = searched.unwrap_or_else(|trail| {
             let mut outcome = Outcome::empty(seed, Ending::Failure);
             (outcome.steps, outcome.failures) = host.abandon();
