@@ -8,9 +8,11 @@ mod draw;
 mod driver;
 mod export;
 mod file;
+mod last_resort;
 mod output;
 mod render;
 mod report;
+mod scratch;
 mod shards;
 mod signals;
 mod terminal;
@@ -59,27 +61,28 @@ impl From<Verdict> for Exit {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let reports = command.reports().cloned().unwrap_or_default();
-    let (exit, json) = match command {
-        Command::Init(init) => (commands::init(&init), false),
-        Command::Check(check) => (commands::check(&check), check.json),
-        Command::Suite(suite) => (commands::suite(&suite), false),
-        Command::Schema => (Ok(commands::schema()), false),
-        Command::Completions(shell) => (Ok(commands::completions(&shell)), false),
-        Command::Draw(draw) => (commands::draw(&draw), false),
-        Command::Test(test) => (commands::test(&test), test.target.json),
-        Command::Explore(explore) => (commands::explore(&explore), explore.target.json),
-        Command::Reliability(it) => (commands::reliability(&it), it.target.json),
-        Command::Merge(merge) => (commands::merge(&merge), merge.json),
-        Command::Replay(replay) => (commands::replay(&replay), replay.target.json),
-    };
-    let exit = exit.unwrap_or_else(|error| {
-        let error = driver::hide_passwords(&error);
+    let (reports, json) = command.reports().unwrap_or_default();
+    let report_error = move |error: &str| {
+        let error = driver::hide_passwords(error);
         terminal::complain(&error);
         if json {
             terminal::print_json(&RunResult::error_json(&error));
         }
         reports.write_error(&RunResult::error_json(&error))
-    });
-    ExitCode::from(exit as u8)
+    };
+    last_resort::stand_by(report_error.clone());
+    let exit = match command {
+        Command::Init(init) => commands::init(&init),
+        Command::Check(check) => commands::check(&check),
+        Command::Suite(suite) => commands::suite(&suite),
+        Command::Schema => Ok(commands::schema()),
+        Command::Completions(shell) => Ok(commands::completions(&shell)),
+        Command::Draw(draw) => commands::draw(&draw),
+        Command::Test(test) => commands::test(&test),
+        Command::Explore(explore) => commands::explore(&explore),
+        Command::Reliability(reliability) => commands::reliability(&reliability),
+        Command::Merge(merge) => commands::merge(&merge),
+        Command::Replay(replay) => commands::replay(&replay),
+    };
+    ExitCode::from(exit.unwrap_or_else(|error| report_error(&error)) as u8)
 }

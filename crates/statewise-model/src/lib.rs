@@ -30,7 +30,7 @@ pub use ignore::Ignore;
 pub use import::{Format, import};
 pub use oracle::{Oracle, Vars};
 pub use pattern::Pattern;
-pub use script::{Files, MAX_SAFE, NoFiles, Output, Syntax};
+pub use script::{BETWEEN_LOOKS, Files, MAX_SAFE, NoFiles, Output, Syntax, look_for_stall};
 pub use source::{COMMAND_LINE, Expr, Located, ModelError, NOWHERE, Name, Place, Source, suggest};
 pub use statewise_fsm::{Method, Options, Size};
 pub use template::{Template, TemplateId, spell};

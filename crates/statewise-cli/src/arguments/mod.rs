@@ -70,16 +70,17 @@ pub struct Completions {
 }
 
 impl Command {
-    /// The report files that are asked for, if the command writes any.
-    pub fn reports(&self) -> Option<&Reports> {
+    /// The report files that are asked for and whether JSON is, if the command has such flags.
+    pub fn reports(&self) -> Option<(Reports, bool)> {
         match self {
-            Command::Check(Check { reports, .. }) | Command::Merge(Merge { reports, .. }) => {
-                Some(reports)
-            }
+            Command::Check(Check { reports, json, .. })
+            | Command::Merge(Merge { reports, json, .. }) => Some((reports.clone(), *json)),
             Command::Test(Test { target, .. })
             | Command::Replay(Replay { target, .. })
             | Command::Reliability(Reliability { target, .. })
-            | Command::Explore(Explore { target, .. }) => Some(&target.reports),
+            | Command::Explore(Explore { target, .. }) => {
+                Some((target.reports.clone(), target.json))
+            }
             Command::Init(_)
             | Command::Suite(_)
             | Command::Draw(_)

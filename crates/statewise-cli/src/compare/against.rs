@@ -7,6 +7,8 @@ use crate::driver::ProgramSystem;
 use statewise_engine::{Fault, Shortcuts, Stop, System, Tally, Trail, Value};
 use statewise_model::{Output, side_by_side};
 
+const MOST_BYTES_SHOWN: usize = 8;
+
 pub struct Reference<'a> {
     pub follower: Follower<'a>,
     /// A second copy, which runs only when the results differ, and never takes a shortcut.
@@ -21,6 +23,16 @@ pub struct Reference<'a> {
 fn outcome(system: &ProgramSystem) -> Option<Value> {
     let output = system.output()?;
     Some(result(output, &system.mask(output.text()), &system.oracle().model().ignore))
+}
+
+/// The first few of those bytes that are no text, from where the two `outputs` part.
+fn undecoded_from_difference(outputs: [&Output; 2]) -> [String; 2] {
+    let [expected, actual] = outputs.map(|output| &output.undecoded);
+    let alike = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+    [expected, actual].map(|bytes| {
+        let shown = &bytes[alike..bytes.len().min(alike + MOST_BYTES_SHOWN)];
+        format!("the bytes {shown:02X?}, which are no text")
+    })
 }
 
 /// `stop`, as something that happened to the copy of this `name`.
@@ -81,10 +93,20 @@ impl<'a> Reference<'a> {
         let [Some(expected), Some(actual)] = systems.map(ProgramSystem::output) else {
             return Ok(());
         };
-        if self.lost || (expected.status, &expected.stdout) == (actual.status, &actual.stdout) {
+        let op = &subject.runner.signature.operations[trail.last().0].name;
+        if self.lost {
             return Ok(());
+        } else if (expected.status, &expected.stdout, &expected.undecoded)
+            == (actual.status, &actual.stdout, &actual.undecoded)
+        {
+            return match expected.truncated || actual.truncated {
+                true => Err(Stop::Broken(format!(
+                    "the output of `{op}` is past the limit of what is kept, and cannot be compared"
+                ))),
+                false => Ok(()),
+            };
         }
-        let op = subject.runner.signature.operations[trail.last().0].name.clone();
+        let op = op.clone();
         let fault = self.fault(&op, systems, [expected, actual]);
         let [Some(expected), Some(actual)] = systems.map(outcome) else { return Ok(()) };
         let may_be_old =
@@ -119,6 +141,9 @@ impl<'a> Reference<'a> {
         let (what, [expected, actual]) = match outputs.map(Output::value) {
             _ if outputs[0].status != outputs[1].status => {
                 ("status", mask(outputs.map(Output::account)))
+            }
+            _ if outputs[0].stdout == outputs[1].stdout => {
+                ("output", undecoded_from_difference(outputs))
             }
             [
                 expected @ (Value::List(_) | Value::Map(_)),

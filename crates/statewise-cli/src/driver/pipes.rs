@@ -31,6 +31,11 @@ pub struct Pipes {
     pub truncated: bool,
 }
 
+/// The `bytes` that are not UTF-8.
+pub fn undecoded(bytes: &[u8]) -> Vec<u8> {
+    bytes.utf8_chunks().flat_map(|chunk| chunk.invalid()).copied().collect()
+}
+
 impl Pipes {
     pub fn of(child: &mut Child) -> io::Result<Pipes> {
         let ends = [
@@ -132,6 +137,7 @@ impl Pipes {
     pub fn take(&mut self, length: usize) -> Output {
         let output = Output {
             stdout: String::from_utf8_lossy(&self.stdout[..length]).into_owned(),
+            undecoded: undecoded(&self.stdout[..length]),
             stderr: String::from_utf8_lossy(&self.stderr).into_owned(),
             truncated: self.truncated,
             ..Output::default()

@@ -3,6 +3,7 @@
 use super::action::{Invocation, Reply};
 use super::environment::Environment;
 use super::pipes::Pipes;
+use crate::last_resort::{Kind, Leftover};
 use crate::signals::interrupted;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
@@ -32,8 +33,8 @@ const SHORTEST_NAP: Duration = Duration::from_micros(20);
 pub struct Group {
     child: Child,
     grace: Duration,
-    /// Once the group is empty and its leader has been waited for, its id may go to a stranger.
-    is_gone: bool,
+    /// None once the group is empty and its leader has been waited for, as its id may go to a stranger.
+    leftover: Option<Leftover>,
 }
 
 impl Drop for Group {
@@ -68,7 +69,12 @@ impl Group {
         environment.apply(&mut command);
         command.args(&invocation.words[1..]).envs(invocation.env.iter().cloned()).process_group(0);
         match command.stdin(stdin).stdout(stdout).stderr(stderr).spawn() {
-            Ok(child) => Ok(Group { child, grace: GRACE, is_gone: false }),
+            Ok(child) => {
+                let id = Pid::from_child(&child);
+                let kill = move || _ = kill_process_group(id, Signal::KILL);
+                let leftover = Some(Leftover::new(Kind::Processes, kill));
+                Ok(Group { child, grace: GRACE, leftover })
+            }
             Err(error)
                 if error.kind() == ErrorKind::NotFound
                     && Path::new(program).is_absolute()
@@ -100,20 +106,20 @@ impl Group {
 
     /// Returns whether any of the group was left to get it.
     pub fn signal(&self, signal: Signal) -> bool {
-        !self.is_gone && kill_process_group(Pid::from_child(&self.child), signal).is_ok()
+        self.leftover.is_some() && kill_process_group(Pid::from_child(&self.child), signal).is_ok()
     }
 
     /// How the leader ended, if it has.
     pub fn status(&mut self) -> Option<ExitStatus> {
         let status = self.child.try_wait().ok().flatten()?;
-        self.is_gone =
-            self.is_gone || test_kill_process_group(Pid::from_child(&self.child)).is_err();
+        self.leftover.take_if(|_| test_kill_process_group(Pid::from_child(&self.child)).is_err());
         Some(status)
     }
 
     fn await_members(&mut self) {
         let start = Instant::now();
-        while start.elapsed() < self.grace && !(self.status().is_some() && self.is_gone) {
+        while start.elapsed() < self.grace && !(self.status().is_some() && self.leftover.is_none())
+        {
             nap(start);
         }
     }

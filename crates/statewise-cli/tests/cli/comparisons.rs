@@ -54,6 +54,21 @@ fn statuses_must_agree_too() {
 }
 
 #[test]
+fn bytes_that_are_no_text_must_agree_too_unless_they_vary() {
+    let (model, latin) = ("ops: { go: }", r"printf 'caf\351'");
+    against(latin, latin, model).exits(0);
+    against(r"printf 'caf\350'", latin, model).fails("difference", "go").says("the bytes [E9]");
+    let random = r#"head -c 9 /dev/urandom | LC_ALL=C tr '\0-\377' '[\375*100][\376*100][\377*]'"#;
+    against(random, random, model).exits(0).says("was masked");
+}
+
+#[test]
+fn outputs_that_were_cut_short_are_not_taken_to_agree() {
+    let flood = "head -c 17000000 /dev/zero";
+    against(&format!("{flood}; echo more"), flood, "ops: { go: }").exits(2).says("past the limit");
+}
+
+#[test]
 fn ids_times_and_folders_are_masked_and_nothing_else_is() {
     against(&notes(""), &notes(""), NOTES).exits(0).says(r#"word 1 after \"id:\""#);
     let run = against(&notes("[ $count -gt 1 ] && count=1"), &notes(""), NOTES).exits(1);

@@ -1,6 +1,10 @@
 //! Databases as part of the state.
 
 use crate::support::{Project, Run};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::thread;
 
 const ITEMS: &str = r#"
 system:
@@ -175,7 +179,7 @@ fn a_missing_right_is_named() {
 
 #[test]
 fn a_database_that_cannot_be_reached_is_named_without_its_password() {
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let model = format!(
         "system: {{ command: ./program, postgres: 'postgres://ann:hunter2@127.0.0.1:{port}/app', KEY }}\nops: {{ go: }}"
     );
@@ -241,4 +245,55 @@ observe: { slow: "sql(`select pg_sleep(${pause})`)" }
     let project = Project::new(program, &model.replace("URL", &role("sleepy", "createdb")));
     tidy(&project, "sleepy", project.test(5)).exits(130);
     assert!(!project.path("late").exists());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_slow_query_is_no_stuck_expression_and_a_stuck_one_leaves_no_database() {
+    let model = r#"
+system: { command: ./program, postgres: URL }
+vars: { pause: 0 }
+ops: { go: { do: pause = 5 } }
+observe: { slow: "sql(`select pg_sleep(${pause})`)" }
+invariants: { stuck: pause == 0 || Array(4e9).join('') == '' }
+"#;
+    let project = Project::new("", &model.replace("URL", &role("stuck", "createdb")));
+    tidy(&project, "stuck", project.test(5)).exits(2).says("model.yaml:6:");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn ctrl_c_ends_a_run_whose_database_does_not_answer() {
+    let project = Project::new(r#": >"$HERE/frozen"; kill -INT $PPID"#, "");
+    let url = role("frozen", "createdb");
+    let address = url.split(['@', '/']).nth(3).unwrap();
+    let url = url.replace(address, &relay(address, project.path("frozen")));
+    let model = format!("system: {{ command: ./program, postgres: '{url}' }}\nops: {{ go: }}");
+    project.write("model.yaml", model);
+    project.test(5).exits(130).says("was cut off").says("may be left behind");
+}
+
+/// An address that passes everything on to `target`, until there is a file at `frozen`.
+fn relay(target: &str, frozen: PathBuf) -> String {
+    let (listener, target) = (TcpListener::bind("127.0.0.1:0").unwrap(), target.to_owned());
+    let address = listener.local_addr().unwrap().to_string();
+    let pass_on = move |from: &TcpStream, to: &TcpStream| {
+        let ([mut from, mut to], frozen) =
+            ([from, to].map(|end| end.try_clone().unwrap()), frozen.clone());
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = from.read(&mut buffer) {
+                let _ = to.write_all(&buffer[..if frozen.exists() { 0 } else { count }]);
+            }
+            to.shutdown(Shutdown::Both)
+        });
+    };
+    thread::spawn(move || {
+        for client in listener.incoming().flatten() {
+            let server = TcpStream::connect(&target).unwrap();
+            pass_on(&client, &server);
+            pass_on(&server, &client);
+        }
+    });
+    address
 }

@@ -97,6 +97,23 @@ fn found_at_the_step_that_shows_it() {
 }
 
 #[test]
+fn an_integer_of_the_program_is_never_read_with_digits_lost() {
+    let pair = "[9007199254740992, 9007199254740993]";
+    let program = format!("echo '{pair}' | tee list; echo 9007199254740993 >one");
+    let run = |model: &str| Project::new(&program, &format!("ops:\n  go:\n{model}")).test(3);
+    for (model, name) in [
+        ("    expect: out.json[0] < out.json[1]", "item 0"),
+        ("    command: echo 9007199254740993\n    expect: out.json % 2 == 1", "the output"),
+        ("observe:\n  odd: (json('list') ?? [1, 1])[1] % 2", "item 1"),
+        ("observe:\n  odd: json('one') % 2", "the result of `json`"),
+        ("observe:\n  all: json('list')", "item 0"),
+    ] {
+        run(model).exits(2).says(&format!("{name} is an integer beyond 2^53"));
+    }
+    run("    expect: out.json.length == 2").exits(0);
+}
+
+#[test]
 fn names_that_an_expression_declares_are_not_taken_for_misspellings() {
     for action in [
         "const { a, b: [c] } = { a: 1, b: [2] }; size = a + c",

@@ -201,3 +201,14 @@ fn a_program_that_waits_for_the_terminal_has_not_timed_out() {
             .says("tried to use the terminal");
     }
 }
+
+#[test]
+fn an_expression_stuck_in_a_built_in_function_ends_the_run_and_leaves_nothing() {
+    let program = r#"echo $$ >>"$HERE/pids"; : >file; read -r line; echo; exec sleep 60"#;
+    let model =
+        "system: { process: ./program }\nops:\n  go:\n    expect: Array(4e9).join('') == ''";
+    let project = Project::new(program, model);
+    let run = project.run("test model.yaml --json --jobs 2").exits(2).says("model.yaml:4:13");
+    assert!(run.json()["error"].as_str().unwrap().contains("ran for more than 2 s"));
+    assert!(!any_alive(&project) && project.list("statewise-failures").is_empty());
+}

@@ -7,6 +7,8 @@ use statewise_engine::Value;
 /// Past this, JavaScript cannot tell a whole number from its neighbours.
 pub const MAX_SAFE: i128 = (1 << 53) - 1;
 
+pub(super) const INEXACT: &str = "an integer beyond 2^53, which JavaScript cannot hold exactly";
+
 const DEEPEST: usize = 200;
 
 /// The most bytes in a copy. Parts that are shared are copied each time, so it can far exceed the original.
@@ -93,10 +95,11 @@ pub(super) fn from_js(js: &Js) -> Result<Value, Unfit> {
 fn read(js: &Js, depth: usize, room: &mut usize) -> Result<Value, Unfit> {
     let unfit = |what: &str, absent| Unfit { what: what.to_owned(), path: String::new(), absent };
     let unreadable = |error: rquickjs::Error| {
-        js.ctx().catch();
-        match error.is_exception() {
-            true => unfit("an object with a getter that throws", false),
-            false => unfit("text that holds half of a character", false),
+        let thrown = js.ctx().catch().into_exception().and_then(|thrown| thrown.message());
+        match (error.is_exception(), thrown) {
+            (true, Some(message)) => unfit(&format!("unreadable, since {message}"), false),
+            (true, None) => unfit("an object with a getter that throws", false),
+            (false, _) => unfit("text that holds half of a character", false),
         }
     };
     let within = |step: String| {
@@ -120,12 +123,7 @@ fn read(js: &Js, depth: usize, room: &mut usize) -> Result<Value, Unfit> {
         Type::Int | Type::Float => match js.as_number().unwrap_or(f64::NAN) {
             number if number.is_nan() => return Err(unfit("NaN", true)),
             number if number.is_infinite() => return Err(unfit("infinite", false)),
-            number if number.abs() > MAX_SAFE as f64 => {
-                return Err(unfit(
-                    "an integer beyond 2^53, which JavaScript cannot hold exactly",
-                    false,
-                ));
-            }
+            number if number.abs() > MAX_SAFE as f64 => return Err(unfit(INEXACT, false)),
             number if number.fract() == 0.0 => Value::Int(number as i128),
             number => Value::Float(number),
         },

@@ -1,9 +1,12 @@
 //! QuickJS, within limits, and without what would make a step depend on anything but the state.
 
+use super::stall::Beacon;
+use crate::{Expr, Model};
 use rquickjs::context::intrinsic as js;
 use rquickjs::{Context, Ctx, Runtime};
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -36,6 +39,10 @@ const CLOSING: &str = "
     }
     Object.freeze(globalThis)";
 
+pub(super) fn overdue() -> String {
+    format!("this ran for more than {} s; does it loop for ever?", TIME_LIMIT.as_secs())
+}
+
 /// What the running code has done, as QuickJS's callbacks see it.
 #[derive(Default)]
 struct Watch {
@@ -47,11 +54,12 @@ struct Watch {
 
 pub(super) struct Engine {
     watch: Rc<Watch>,
+    pub beacon: Arc<Beacon>,
     context: Context,
 }
 
 impl Engine {
-    pub(super) fn new() -> Engine {
+    pub(super) fn new(model: &Arc<Model>) -> Engine {
         let runtime = Runtime::new().expect("there is memory for a JavaScript runtime");
         let context = Context::custom::<Language>(&runtime)
             .expect("there is memory for a JavaScript context");
@@ -66,7 +74,7 @@ impl Engine {
             timer.is_overdue.get()
         })));
         runtime.set_promise_hook(Some(Box::new(move |_, _, _, _| promises.has_promised.set(true))));
-        Engine { watch, context }
+        Engine { watch, beacon: Beacon::new(model), context }
     }
 
     /// Does `work`, which has the whole time limit to itself.
@@ -77,11 +85,15 @@ impl Engine {
         self.context.with(work)
     }
 
+    /// The same for `work` that runs `expr`.
+    pub(super) fn running<R>(&self, expr: &Expr, work: impl FnOnce(Ctx) -> R) -> R {
+        self.beacon.showing(&expr.place, || self.with(work))
+    }
+
     /// What the current work has done that it must not, whether or not that ended it.
     pub(super) fn trespass(&self) -> Option<String> {
         if self.watch.is_overdue.get() {
-            let seconds = TIME_LIMIT.as_secs();
-            return Some(format!("this ran for more than {seconds} s; does it loop for ever?"));
+            return Some(overdue());
         }
         let message = "a model cannot wait, so it has no `async` functions and no promises";
         self.watch.has_promised.get().then(|| message.to_owned())

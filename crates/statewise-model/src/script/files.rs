@@ -1,12 +1,15 @@
 //! `file`, `json`, `files`, `sql` and `probe`: how `observe` looks at the program's state.
 
-use super::convert::{Freeze, from_js, to_js};
+use super::convert::from_js;
+use super::exact::{refuse_inexact, to_exact_js};
 use super::scope::Scope;
+use super::stall::Beacon;
 use crate::compare::excerpt;
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, Object, Value as Js};
 use statewise_engine::{Argument, Fault, Step, Value};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) const NAMES: [&str; 5] = ["file", "json", "files", "sql", "probe"];
 
@@ -44,10 +47,11 @@ pub(super) fn functions<'js>(
     ctx: &Ctx<'js>,
     scope: &Rc<Scope>,
     files: &Rc<dyn Files>,
+    beacon: &Arc<Beacon>,
 ) -> rquickjs::Result<Object<'js>> {
     let object = Object::new(ctx.clone())?;
     for name in NAMES {
-        let (scope, files) = (scope.clone(), files.clone());
+        let (scope, files, beacon) = (scope.clone(), files.clone(), beacon.clone());
         let function = move |ctx: Ctx<'js>, text: String, Opt(more): Opt<Js<'js>>| {
             if scope.blind.get() {
                 return Err(scope.lack(&ctx, name));
@@ -55,7 +59,7 @@ pub(super) fn functions<'js>(
             let refused = |reason: String| Exception::throw_range(&ctx, &reason);
             let value = match name {
                 "files" => files.list(&text).map_err(refused)?.iter().collect(),
-                "sql" => files.query(&text).map_err(refused)?,
+                "sql" => beacon.pausing(|| files.query(&text)).map_err(refused)?,
                 "probe" => probe(&scope, text, more).map_err(refused)?,
                 _ => match files.read(&text).map_err(refused)? {
                     Some(content) if name == "json" => {
@@ -64,7 +68,8 @@ pub(super) fn functions<'js>(
                     content => content.map_or(Value::Null, Value::Text),
                 },
             };
-            to_js(&ctx, &value, Freeze::Nothing)
+            refuse_inexact(&ctx, &format!("the result of `{name}`"), &value)?;
+            to_exact_js(&ctx, &value)
         };
         object.set(name, Function::new(ctx.clone(), function)?)?;
     }

@@ -26,7 +26,7 @@ impl Script {
                     (expr, Form::Expression, format!("const {} = {maker}()", name.value))
                 }
             };
-            let defined = self.engine.with(|ctx| {
+            let defined = self.engine.running(expr, |ctx| {
                 let result = ctx.eval::<(), _>(source).catch(&ctx);
                 self.lawful(result.map_err(|caught| self.slip(&caught)))
             });

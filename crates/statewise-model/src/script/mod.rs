@@ -2,17 +2,20 @@
 
 mod convert;
 mod engine;
+mod exact;
 mod files;
 mod functions;
 mod names;
 mod out;
 mod run;
 mod scope;
+mod stall;
 mod syntax;
 
 pub use convert::MAX_SAFE;
 pub use files::{Files, NoFiles};
 pub use out::Output;
+pub use stall::{BETWEEN_LOOKS, look_for_stall};
 pub use syntax::Syntax;
 pub(crate) use syntax::begins_assignment;
 
@@ -21,10 +24,12 @@ use engine::Engine;
 use names::{BUILT_IN, Names, RESERVED};
 use rquickjs::{CatchResultExt, Ctx, Function, Object, Persistent};
 use scope::Scope;
+use stall::Beacon;
 use statewise_engine::Fault;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 use syntax::{Form, Parsed};
 
 /// What a piece of JavaScript is for.
@@ -110,17 +115,17 @@ impl Drop for Script {
 }
 
 impl Script {
-    pub(crate) fn new(model: &Model, files: &Rc<dyn Files>) -> Result<Script, ModelError> {
+    pub(crate) fn new(model: &Arc<Model>, files: &Rc<dyn Files>) -> Result<Script, ModelError> {
         let names = Names {
             vars: model.vars.iter().map(|(name, _)| name.value.clone()).collect(),
             observed: model.observe.iter().map(|(name, _)| name.value.clone()).collect(),
         };
-        let (engine, scope) = (Engine::new(), Rc::<Scope>::default());
+        let (engine, scope) = (Engine::new(model), Rc::<Scope>::default());
         engine.with(|ctx| model.vars.iter().try_for_each(|(name, _)| check_name(&ctx, name)))?;
         scope.vars.replace(model.vars.iter().map(|(_, it)| Rc::new(it.value.clone())).collect());
         scope.old.replace(scope.vars.borrow().clone());
         let file_functions = engine.with(|ctx| {
-            let functions = install(&ctx, &scope, &model.chart, &names.vars, files);
+            let functions = install(&ctx, &scope, &model.chart, &names.vars, files, &engine.beacon);
             Persistent::save(&ctx, functions.expect("the built-in names can be defined"))
         });
         let (compiled, patterns) = Default::default();
@@ -191,8 +196,9 @@ fn install<'js>(
     chart: &Chart,
     vars: &[String],
     files: &Rc<dyn Files>,
+    beacon: &Arc<Beacon>,
 ) -> rquickjs::Result<Object<'js>> {
-    let functions = files::functions(ctx, scope, files)?;
+    let functions = files::functions(ctx, scope, files, beacon)?;
     // A variable may take one of these names, and then only `observe` has the function.
     for name in files::NAMES {
         ctx.globals().set(name, functions.get::<_, Function>(name)?)?;

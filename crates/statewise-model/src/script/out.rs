@@ -1,10 +1,10 @@
 //! `out`, the program's result. It notes which fields an expression missed, so that an error can be
 //! laid at the right door.
 
-use super::convert::{Freeze, MAX_SAFE, build, freeze, to_js};
+use super::convert::{Freeze, build, freeze, to_js};
+use super::exact::{guard_inexact, intercept, refuse_inexact};
 use super::scope::{Key, Scope};
 use crate::compare::excerpt;
-use rquickjs::function::This;
 use rquickjs::object::{Accessor, Property};
 use rquickjs::proxy::{ProxyHandler, ProxyProperty, ProxyReceiver, ProxyTarget};
 use rquickjs::{Ctx, Exception, Object, Proxy, Value as Js};
@@ -22,6 +22,8 @@ pub struct Output {
     pub status: i32,
     /// What it wrote to standard output.
     pub stdout: String,
+    /// The bytes of it that are no text, and for which `stdout` has U+FFFD.
+    pub undecoded: Vec<u8>,
     /// What it wrote to standard error.
     pub stderr: String,
     /// Whether it wrote more to standard output than was kept.
@@ -141,6 +143,7 @@ fn headers<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs:
 
 fn json<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Result<Js<'js>> {
     let mut value = output.json().map_err(|fault| scope.blame(ctx, fault))?;
+    refuse_inexact(ctx, "the output", &value)?;
     if !matches!(value, Value::List(_) | Value::Map(_)) {
         scope.gap.replace(Some("is neither an object nor a list".into()));
         if scope.fills_gaps.get() {
@@ -149,41 +152,23 @@ fn json<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Re
     }
     let watchers = [watcher(ctx, scope, "Object")?, watcher(ctx, scope, "Array")?];
     build(ctx, &value, scope.freeze_of_copies(), &|object, value| {
-        for (name, field) in if let Value::Map(fields) = value { &fields[..] } else { &[] } {
-            watch_field(object, scope, name, field)?;
+        let fields = if let Value::Map(fields) = value { &fields[..] } else { &[] };
+        for (name, _) in fields.iter().filter(|(_, field)| *field == Value::Null) {
+            watch_null(object, scope, name)?;
         }
+        guard_inexact(object, value)?;
         object.set_prototype(Some(&watchers[usize::from(object.is_array())]))
     })
 }
 
-/// Makes the reading of a null noticed, and that of a number which has lost digits an error.
-fn watch_field<'js>(
-    object: &Object<'js>,
-    scope: &Rc<Scope>,
-    name: &str,
-    field: &Value,
-) -> rquickjs::Result<()> {
-    let inexact = matches!(field, Value::Int(number) if number.abs() > MAX_SAFE);
-    if !inexact && *field != Value::Null {
-        return Ok(());
-    }
+/// Makes the reading of the field `name`, which is null, noticed.
+fn watch_null<'js>(object: &Object<'js>, scope: &Rc<Scope>, name: &str) -> rquickjs::Result<()> {
     let (scope, key) = (scope.clone(), name.to_owned());
-    let get = move |ctx: Ctx<'js>| {
-        if inexact {
-            let message = format!(
-                "`{key}` in the output is an integer beyond 2^53, which JavaScript cannot hold exactly; take it from `out.text`"
-            );
-            return Err(Exception::throw_range(&ctx, &message));
-        }
+    intercept(object, name.to_owned(), move |ctx| {
         scope.gap.replace(Some(format!("has null for `{key}`")));
         let filler = if scope.fills_gaps.get() { Value::List(Vec::new()) } else { Value::Null };
         to_js(&ctx, &filler, Freeze::Nothing)
-    };
-    let key = name.to_owned();
-    let set = move |this: This<Object<'js>>, value: Js<'js>| {
-        this.prop(key.as_str(), Property::from(value).writable())
-    };
-    object.prop(name, Accessor::new(get, set).enumerable().configurable())
+    })
 }
 
 /// A prototype that is asked only for what an object lacks.

@@ -1,6 +1,7 @@
 //! Runs compiled code, and decides whether an error is the model's or the program's.
 
 use super::convert::{Freeze, Unfit, from_js, to_js};
+use super::exact::to_exact_js;
 use super::scope::Key;
 use super::syntax::Form;
 use super::{Code, Problem, Role, Script};
@@ -77,7 +78,7 @@ impl Script {
         self.scope.acts.set(acts);
         self.scope.gap.take();
         self.scope.lacked.set(None);
-        let result = self.engine.with(|ctx| {
+        let result = self.engine.running(&code.expr, |ctx| {
             self.rewind_patterns(&ctx);
             let result = self.call(&ctx, code, args).catch(&ctx);
             let result = self.lawful(result.map_err(|caught| self.slip(&caught)))?;
@@ -110,7 +111,11 @@ impl Script {
             list.push_arg(self.file_functions.clone().restore(ctx)?)?;
         }
         for arg in args {
-            list.push_arg(to_js(ctx, arg, Freeze::Nothing)?)?;
+            // A law's `expect` gets the program's results as arguments.
+            list.push_arg(match code.role {
+                Role::Expect => to_exact_js(ctx, arg)?,
+                _ => to_js(ctx, arg, Freeze::Nothing)?,
+            })?;
         }
         code.function.clone().restore(ctx)?.call_arg(list)
     }

@@ -49,8 +49,9 @@ impl<M: Machine + 'static> Check<M> {
                     &[]
                 )
             ),
-            Err(trail) => {
-                let steps = M::signature().steps(&trail.unwrap_or_default());
+            Err(None) => panic!("in {}, {DESCRIPTION_HANGS}", crate::report::short_name::<M>()),
+            Err(Some(trail)) => {
+                let steps = M::signature().steps(&trail);
                 panic!(
                     "{} hangs after these steps: {}",
                     crate::report::short_name::<M>(),

@@ -2,6 +2,8 @@
 
 use super::link::{Failure, Link};
 use crate::database::TIME_LIMIT;
+use crate::last_resort::{Kind, Leftover};
+use crate::terminal::warn;
 use postgres::Config;
 use postgres::error::SqlState;
 use postgres::types::Type;
@@ -27,6 +29,7 @@ pub struct Server {
     named: Cell<u64>,
     /// Copying and dropping are slow, so a thread does them, in order, while the program runs.
     worker: Option<(Sender<Chore>, JoinHandle<()>)>,
+    _leftover: Leftover,
 }
 
 /// A name of ours. The database of that name, if there is one, is dropped with it.
@@ -51,9 +54,12 @@ impl Server {
         }
         let (chores, queue) = mpsc::channel::<Chore>();
         let thread = thread::spawn(move || queue.iter().for_each(|chore| chore(&mut workers_link)));
+        let prefix = format!("statewise_{:016x}_", RandomState::new().hash_one(std::process::id()));
+        let (spare_link, listed) = (Link::new(config.clone(), SETTINGS.into()), prefix.clone());
         Ok(Rc::new(Server {
+            _leftover: Leftover::new(Kind::Databases, move || drop_all(spare_link, &listed)),
             link: RefCell::new(link),
-            prefix: format!("statewise_{:016x}", RandomState::new().hash_one(std::process::id())),
+            prefix,
             named: Cell::new(0),
             worker: Some((chores, thread)),
         }))
@@ -67,7 +73,7 @@ impl Server {
 
     fn new_name(self: &Rc<Server>) -> Database {
         let number = self.named.replace(self.named.get() + 1);
-        Database { name: format!("{}_{number}", self.prefix), server: self.clone() }
+        Database { name: format!("{}{number}", self.prefix), server: self.clone() }
     }
 
     /// Starts to copy `template`, or to make an empty database.
@@ -149,15 +155,24 @@ impl Database {
 impl Drop for Database {
     fn drop(&mut self) {
         let name = self.name.clone();
-        self.server.later(move |link| {
-            let sql = format!("DROP DATABASE IF EXISTS {name}");
-            // Force can be denied to a plain role while autovacuum is at work there.
-            let forced = link.execute(&format!("{sql} WITH (FORCE)"));
-            if let Err(failure) = forced.or_else(|_| link.execute(&sql)) {
-                crate::terminal::warn(&format!(
-                    "the database {name} may be left behind: {failure}"
-                ));
-            }
-        });
+        self.server.later(move |link| drop_database(link, &name));
+    }
+}
+
+fn drop_database(link: &mut Link, name: &str) {
+    let sql = format!("DROP DATABASE IF EXISTS {name}");
+    // Force can be denied to a plain role while autovacuum is at work there.
+    let forced = link.execute(&format!("{sql} WITH (FORCE)"));
+    if let Err(failure) = forced.or_else(|_| link.execute(&sql)) {
+        warn(&format!("the database {name} may be left behind: {failure}"));
+    }
+}
+
+/// Drops the databases that are named by `prefix` and a number, for a job that cannot.
+fn drop_all(mut link: Link, prefix: &str) {
+    let sql = format!("SELECT datname::text FROM pg_database WHERE datname ~ '^{prefix}[0-9]+$'");
+    match link.with(|client, _| Ok(client.query(&sql, &[])?)) {
+        Ok(rows) => rows.iter().for_each(|row| drop_database(&mut link, row.get(0))),
+        Err(failure) => warn(&format!("databases named {prefix}… may be left behind: {failure}")),
     }
 }

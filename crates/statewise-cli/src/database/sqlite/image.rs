@@ -1,13 +1,12 @@
 //! Opens a private, read-only copy of a database's files.
 
 use super::Failure;
+use crate::scratch::Scratch;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB};
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
-use std::os::unix::fs::PermissionsExt;
-use tempfile::TempDir;
 
 pub const JOURNAL_MAGIC: [u8; 8] = [0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7];
 
@@ -37,17 +36,14 @@ impl Image<'_> {
 }
 
 pub struct Opener {
-    scratch: TempDir,
+    scratch: Scratch,
     /// The last database that needed the disk, as one file.
     recovered: Option<(Identity, Vec<u8>)>,
 }
 
 impl Opener {
     pub fn new() -> io::Result<Opener> {
-        let private = Permissions::from_mode(0o700);
-        let scratch =
-            tempfile::Builder::new().prefix("statewise").permissions(private).tempdir()?;
-        Ok(Opener { scratch, recovered: None })
+        Ok(Opener { scratch: Scratch::new()?, recovered: None })
     }
 
     pub fn open(&mut self, image: &Image) -> Result<Connection, Failure> {

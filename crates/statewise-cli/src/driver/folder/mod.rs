@@ -9,15 +9,15 @@ mod watch;
 pub use tree::{Content, Filter, Measures, Tree, inside};
 
 use super::memory::Meter;
+use crate::scratch::{Scratch, remove};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, utimensat};
 use scan::Scanner;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use tempfile::TempDir;
 use tree::{Entry, modified};
 
 pub struct Folder {
@@ -26,7 +26,7 @@ pub struct Folder {
     last: Rc<Tree>,
     since: Since,
     /// Holds the folder, so that a program which writes to `..` or replaces its folder does so in ours.
-    outer: TempDir,
+    outer: Scratch,
 }
 
 /// What may have happened on disk since the last look.
@@ -36,25 +36,6 @@ enum Since {
     Changes,
     /// The folder has been made anew, so a watch knows nothing of it.
     Wipe,
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        let _ = remove(self.outer.path());
-    }
-}
-
-/// Removes whatever is at `path`, including folders that the program has locked.
-fn remove(path: &Path) -> io::Result<()> {
-    match fs::symlink_metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path).or_else(|_| {
-            fs::set_permissions(path, Permissions::from_mode(0o700))?;
-            fs::read_dir(path)?.try_for_each(|entry| remove(&entry?.path()))?;
-            fs::remove_dir(path)
-        }),
-        _ => fs::remove_file(path),
-    }
 }
 
 fn set_modified(path: &Path, time: Timespec) -> io::Result<()> {
@@ -98,12 +79,7 @@ fn make_folder(path: &Path) -> io::Result<()> {
 impl Folder {
     /// A program that `stays` keeps running between steps.
     pub fn new(filter: Filter, stays: bool) -> io::Result<Folder> {
-        // The prefix ends in a letter, so that the random part is never read as a number.
-        let outer = tempfile::Builder::new()
-            .prefix("statewise")
-            .rand_bytes(8)
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir()?;
+        let outer = Scratch::new()?;
         let dir = outer.path().canonicalize()?.join("state");
         let scanner = Scanner::new(dir, filter, stays);
         let mut folder =

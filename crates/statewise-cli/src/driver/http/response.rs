@@ -1,7 +1,7 @@
 //! A response as a model sees it.
 
 use super::text;
-use crate::driver::pipes::MOST_OUTPUT;
+use crate::driver::pipes::{MOST_OUTPUT, undecoded};
 use encoding_rs::Encoding;
 use statewise_model::Output;
 use std::io::Read;
@@ -29,9 +29,11 @@ pub fn read(response: Response<Body>) -> Result<(HeaderMap, Output), Error> {
         Encoding::for_label(part.trim().strip_prefix("charset=")?.trim_matches('"').as_bytes())
     });
     let named = headers.keys().map(|name| (name.to_string(), joined(&headers, name)));
+    let (text, _, is_lossy) = charset.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
     let output = Output {
         status: head.status.as_u16().into(),
-        stdout: charset.unwrap_or(encoding_rs::UTF_8).decode(&bytes).0.into_owned(),
+        stdout: text.into_owned(),
+        undecoded: if is_lossy { undecoded(&bytes) } else { Vec::new() },
         stderr: String::new(),
         truncated: bytes.len() > MOST_OUTPUT,
         headers: Some(named.collect()),
