@@ -171,7 +171,8 @@ fn keep_the_best_of_each_failure(all: &mut RunResult) {
 fn gap(missing: &[u64], count: u64) -> Option<String> {
     let mut named: Vec<_> = missing.iter().take(MOST_NAMED).map(u64::to_string).collect();
     named.extend((missing.len() > MOST_NAMED).then(|| format!("… ({} in all)", missing.len())));
-    let gap = format!("of the {count} shards, no result is given for {}", named.join(", "));
+    let shards = if missing.len() == 1 { "shard" } else { "shards" };
+    let gap = format!("no result is given for {shards} {} of {count}", named.join(", "));
     (!missing.is_empty()).then_some(gap)
 }
 

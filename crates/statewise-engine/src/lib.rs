@@ -44,6 +44,7 @@ pub use fault::{Fault, Stop};
 pub use hash::{fingerprint_of, hash_of};
 pub use host::{Host, Progress};
 pub use job::{Settings, test};
+pub use origins::Origins;
 pub use outcome::{Confirmation, Ending, Failure, Outcome, Usage, Verdict};
 pub use regions::Region;
 pub use rng::Rng;

@@ -9,8 +9,9 @@ const MOST_TRACED: usize = 256;
 /// The things on offer to one parameter, in order, each as its hash and origin.
 type Offer = Vec<(u64, Option<Origin>)>;
 
+/// Which step made each of the things that exist.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Origins {
+pub struct Origins {
     /// By operation and parameter.
     offers: Vec<((usize, usize), Offer)>,
     /// Whether the offers describe the current state.

@@ -115,6 +115,12 @@ pub trait System {
     /// Limits the reuse of earlier results from the next reset on.
     fn allow(&mut self, _shortcuts: Shortcuts) {}
 
+    /// If the last step had the whole sequence run again, so that every id may be new: the
+    /// [`crate::Runner::origins`] of that run. Otherwise the step would seem to have made them all.
+    fn origins_after_replay(&self) -> Option<crate::Origins> {
+        None
+    }
+
     /// `thing`, which a step chose, as it may be shown and saved.
     fn disclose(&self, thing: Value) -> Value {
         thing

@@ -30,6 +30,12 @@ pub struct Model {
     pub ignore: crate::Ignore,
 }
 
+/// Whether `code` has a free name that is `wanted`.
+fn uses(code: &str, wanted: impl Fn(&str) -> bool) -> bool {
+    words(code).any(|(_, word)| wanted(word))
+        && !Syntax::default().names(code, |word, _| wanted(word)).is_empty()
+}
+
 impl Model {
     /// A model that says nothing yet.
     pub fn new(source: Source) -> Model {
@@ -88,17 +94,18 @@ impl Model {
 
     /// Whether `code` may read `name`, by itself or through a function.
     pub(crate) fn may_read(&self, code: &str, name: &str) -> bool {
+        let is_in_functions = self.functions.iter().any(|it| mentions(&it.text(), name));
+        uses(code, |word| word == name) || is_in_functions && self.may_call(code)
+    }
+
+    /// Whether `code` may use something that the `functions` declare.
+    pub(crate) fn may_call(&self, code: &str) -> bool {
         let functions = self.functions.iter().map(Function::text).collect::<Vec<_>>().join("\n");
-        let uses = |wanted: &dyn Fn(&str) -> bool| {
-            words(code).any(|(_, word)| wanted(word))
-                && !Syntax::default().names(code, |word, _| wanted(word)).is_empty()
-        };
-        let is_function = |word: &str| {
+        uses(code, |word| {
             self.vars.iter().all(|(var, _)| var.value != word)
                 && word != "seen"
                 && mentions(&functions, word)
-        };
-        uses(&|word| word == name) || mentions(&functions, name) && uses(&is_function)
+        })
     }
 
     /// If the model says of no step what it shows, the same with a predicate for each innermost

@@ -148,11 +148,17 @@ impl Source {
             place = start + offset..start + offset + word.len();
         }
         place.end = boundary(place.end.min(place.start + LONGEST_SPAN));
+        let line = self.text[..place.start].rfind('\n').map_or(0, |end| end + 1);
+        let has_odd_space =
+            self.text[line..].lines().next().is_some_and(|line| line.contains('\u{a0}'));
         let snippet = Snippet::source(&self.text[..boundary(place.end + LONGEST_SPAN)])
             .path(&self.name)
             .annotation(AnnotationKind::Primary.span(place));
         let report = Level::ERROR.no_name().primary_title(&error.message).element(snippet);
-        let hints = error.hints.iter().map(|hint| Level::HELP.message(hint));
+        let odd_space = has_odd_space
+            .then_some("this line has a no-break space, which does not count as a space");
+        let hints = error.hints.iter().map(String::as_str).chain(odd_space);
+        let hints = hints.map(|hint| Level::HELP.message(hint));
         Renderer::plain().render(&[report.elements(hints)])
     }
 }

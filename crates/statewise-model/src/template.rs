@@ -149,9 +149,10 @@ impl Template {
     pub(crate) fn compile(
         &self,
         script: &Script,
+        role: Role,
         parameters: &[&str],
     ) -> Result<Compiled, ModelError> {
-        let holes = self.holes.iter().map(|hole| script.compile(hole, Role::Template, parameters));
+        let holes = self.holes.iter().map(|hole| script.compile(hole, role, parameters));
         Ok(Compiled {
             pieces: self.pieces.clone(),
             holes: holes.collect::<Result<_, _>>()?,

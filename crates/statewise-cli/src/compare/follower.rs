@@ -8,11 +8,13 @@ pub struct Follower<'a> {
     pub runner: Runner<ProgramSystem<'a>>,
     /// Whether the steps that it has taken are the start of the current sequence.
     on_track: bool,
+    /// Whether it has started from reset since this was last cleared.
+    pub has_restarted: bool,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(system: ProgramSystem<'a>) -> Follower<'a> {
-        Follower { runner: Runner::new(system), on_track: false }
+        Follower { runner: Runner::new(system), on_track: false, has_restarted: false }
     }
 
     /// Makes it start from reset next time.
@@ -23,6 +25,7 @@ impl<'a> Follower<'a> {
     /// Catches up with the first `length` steps of `trail`. Returns whether they could be taken.
     pub fn follow(&mut self, trail: &Trail, length: usize) -> Result<bool, Stop> {
         if !std::mem::take(&mut self.on_track) {
+            self.has_restarted = true;
             self.runner.reset()?;
         }
         for (op, args) in trail.iter().take(length).skip(self.runner.trail.len()) {

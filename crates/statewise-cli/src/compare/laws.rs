@@ -157,11 +157,11 @@ impl Hearing<'_, '_> {
     }
 }
 
-fn fields(output: &Output) -> [(&'static str, Value); 4] {
-    [
+fn fields(output: &Output) -> impl Iterator<Item = (&'static str, Value)> {
+    let fields = [
         ("status", Value::Int(output.status.into())),
         ("ok", output.is_ok().into()),
         ("text", output.text().into()),
-        ("json", Value::from_json(&output.stdout).ok().into()),
-    ]
+    ];
+    fields.into_iter().chain(Value::from_json(&output.stdout).map(|json| ("json", json)))
 }

@@ -5,6 +5,9 @@ use statewise_engine::Value;
 use statewise_model::same;
 use std::collections::{BTreeSet, HashSet};
 
+/// How the name of a hole starts, if it is an order that varies.
+pub const ORDER: &str = "the order of ";
+
 #[derive(Clone)]
 pub enum Shape {
     /// It varies, but is always of the sort that this is, if of any.
@@ -225,7 +228,7 @@ impl Shape {
                 _ => shape.list_holes(&format!("{path}.{name}"), holes),
             }),
             Shape::List(shapes, order) => {
-                holes.extend((*order == Order::Varies).then(|| place("the order of ")));
+                holes.extend((*order == Order::Varies).then(|| place(ORDER)));
                 // Where only some vary, scalars side by side mean different things, as in a row.
                 let is_row = shapes.iter().any(|shape| matches!(shape, Shape::Is(_)));
                 for (index, shape) in shapes.iter().enumerate() {
@@ -248,7 +251,7 @@ impl Shape {
     fn word_holes(&self) -> Vec<String> {
         let Shape::List(tokens, order) = self else { return vec!["a whole line".into()] };
         let mut holes =
-            Vec::from_iter((*order == Order::Varies).then(|| "the order of the words".to_owned()));
+            Vec::from_iter((*order == Order::Varies).then(|| format!("{ORDER}the words")));
         let (mut anchor, mut distance) = ("of a line".to_owned(), 0);
         for token in tokens {
             match token {

@@ -7,8 +7,8 @@ use super::lineup::Lineup;
 use super::variation::Variation;
 use crate::driver::{ProgramSystem, Snapshot, Versions, explain};
 use statewise_engine::{
-    Coverage, Domain, Fault, Moment, Observation, Shortcuts, Signature, Stop, System, Tally, Trail,
-    Value, View, hash_of,
+    Coverage, Domain, Fault, Moment, Observation, Origins, Shortcuts, Signature, Stop, System,
+    Tally, Trail, Value, View, hash_of,
 };
 use std::ops::Range;
 use std::sync::atomic::Ordering;
@@ -102,6 +102,7 @@ impl System for Comparing<'_> {
 
     fn reset(&mut self, tally: &mut Tally) -> Result<(), Stop> {
         self.reference.iter_mut().for_each(Reference::forget);
+        self.subject.has_restarted = false;
         self.both(&Trail::default(), |this| this.subject_mut().reset(tally))?;
         self.update_view();
         Ok(())
@@ -138,6 +139,7 @@ impl System for Comparing<'_> {
     }
 
     fn apply(&mut self, trail: &Trail, tally: &mut Tally) -> Result<(), Stop> {
+        self.subject.has_restarted = false;
         let (law, shortcuts) = (self.subject().program().ops[trail.last().0].law(), self.shortcuts);
         self.both(
             trail,
@@ -199,6 +201,10 @@ impl System for Comparing<'_> {
         self.variation.is_final = shortcuts == Shortcuts::None;
         self.subject.runner.allow(shortcuts);
         self.reference.iter_mut().for_each(|reference| reference.follower.runner.allow(shortcuts));
+    }
+
+    fn origins_after_replay(&self) -> Option<Origins> {
+        self.subject.has_restarted.then(|| self.subject.runner.origins().clone())
     }
 
     fn disclose(&self, thing: Value) -> Value {

@@ -3,7 +3,7 @@
 //! The expected run comes first, then the actual one, and then the expected one again. So a clock
 //! that has moved between the first two has also moved between the first and the third.
 
-use super::shape::Shape;
+use super::shape::{ORDER, Shape};
 use statewise_engine::{Stop, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,11 @@ const FIRST_ROUNDS: usize = 4;
 /// few values, such as a duration in milliseconds, often comes out the same twice.
 const WARY_ROUNDS: usize = 10;
 
-/// The same once an operation is known to fail, and only its shrinking is at stake.
+/// The further runs of the expected side where an order differs, and something else has varied. Two
+/// items that are sorted by random ids keep their order in every other run.
+const ORDER_ROUNDS: usize = 24;
+
+/// The further runs of both sides once an operation is known to fail, and only its shrinking is at stake.
 const HASTY_ROUNDS: usize = 2;
 
 /// A place with such a name is taken for a duration, if the program does not give the same twice.
@@ -70,8 +74,11 @@ impl Variation {
                 |place: &String| DURATIONS.iter().any(|word| place.to_lowercase().contains(word));
             let differences = both.holes();
             let has_varied = differences.difference(places).all(is_duration);
+            let may_be_shuffled =
+                !places.is_empty() && differences.iter().any(|place| place.starts_with(ORDER));
             let rounds = match (has_varied, self.differed.contains(op)) {
                 (true, true) if !self.is_final => HASTY_ROUNDS,
+                (_, false) if may_be_shuffled => ORDER_ROUNDS,
                 (true, _) => WARY_ROUNDS,
                 (false, true) => 0,
                 (false, false) => FIRST_ROUNDS,

@@ -68,7 +68,7 @@ impl Files for Current {
             Some(Content::File(blob)) => {
                 Ok(Some(String::from_utf8_lossy(&blob.bytes).into_owned()))
             }
-            Some(Content::Opaque) => Err(format!("{path} cannot be read")),
+            Some(Content::Opaque) => Err(format!("{path} is locked, or is no ordinary file")),
             _ => Ok(None),
         }
     }

@@ -12,8 +12,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// The names of a law's last results.
-const SIDES: [&str; 2] = ["left", "right"];
-
 pub struct Plan {
     /// The names that templates have besides variables and arguments, and their values.
     names: Vec<&'static str>,
@@ -61,7 +59,7 @@ impl Plan {
             }
             for (op, sending) in program.ops.iter().enumerate() {
                 if let Some(expect) = sending.law().and_then(|law| law.expect.as_ref()) {
-                    compiled.insert(&raw const *expect, oracle.compile(expect, Some(op), &SIDES)?);
+                    compiled.insert(&raw const *expect, oracle.compile_relation(expect, op)?);
                 }
             }
         }

@@ -4,7 +4,8 @@ It needs a fixture `program` in conftest.py, which gives a freshly reset program
 
 - `step(op, args)`, which returns the output;
 - `status`, if the model expects others than 0;
-- a method for each representation state, if the model has any.
+- a method for each representation state, if the model has any: its name in snake case,
+  with `is_` before `step` and `status`.
 """
 
 import json

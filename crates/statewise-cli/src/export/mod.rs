@@ -1,6 +1,7 @@
 //! Writes a suite for other tools to run. The model's text stays text in each language.
 
 mod jsonl;
+mod methods;
 mod pytest;
 mod rust;
 
@@ -29,7 +30,7 @@ pub fn prepare<'a>(
     }
     Ok(match format {
         Export::Jsonl => jsonl::writer(plan),
-        Export::Pytest => pytest::writer(plan),
+        Export::Pytest => pytest::writer(plan)?,
         Export::Rust => rust::writer(plan, constructor)?,
     })
 }
@@ -49,11 +50,6 @@ fn record(expected: &Expected, states: Value) -> Value {
     let output = expected.output.clone().map(|output| ("output", output));
     let always = [("status", Value::List(expected.statuses.clone())), ("states", states)];
     Value::map(output.into_iter().chain(always))
-}
-
-/// `NotFull` in a chart is the method `not_full`.
-fn method_name(state: &str) -> String {
-    heck::ToSnakeCase::to_snake_case(state)
 }
 
 /// Of each group that is checked after a step, all its representation states and the right ones.

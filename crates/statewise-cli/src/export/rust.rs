@@ -1,6 +1,7 @@
 //! A Rust test file that calls a type's methods.
 
-use super::{Writer, checked, groups, method_name};
+use super::methods::Methods;
+use super::{Writer, checked, groups};
 use statewise_engine::{Step, Value, repeats};
 use statewise_model::{Expected, Plan};
 
@@ -9,12 +10,14 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     static struct trait true try type typeof unsafe unsized use virtual where while yield";
 
 pub fn writer<'a>(plan: &'a Plan, constructor: &str) -> Result<Box<Writer<'a>>, String> {
-    let calls = plan.steps.iter().map(call).collect::<Result<Vec<_>, _>>()?;
+    let ops = Methods::of(plan.steps.iter().map(|step| &step.op), |_| false)?;
+    let calls = plan.steps.iter().map(|step| call(step, &ops)).collect::<Result<Vec<_>, _>>()?;
     let groups = groups(plan);
+    let states = Methods::of(groups.iter().flatten(), |method| ops.contains(method))?;
     let checks = plan
         .outputs
         .iter()
-        .map(|expected| check(expected, &groups))
+        .map(|expected| check(expected, &groups, &states))
         .collect::<Result<Vec<_>, _>>()?;
     let constructor = constructor.to_owned();
     Ok(Box::new(move |sink| {
@@ -47,10 +50,10 @@ pub fn writer<'a>(plan: &'a Plan, constructor: &str) -> Result<Box<Writer<'a>>, 
     }))
 }
 
-fn method(name: &str) -> Result<String, String> {
-    let method = method_name(name);
+fn method(name: &str, methods: &Methods) -> Result<String, String> {
+    let method = methods.get(name);
     match method.chars().next() {
-        Some(first) if first.is_alphabetic() && !["self", "super", "crate"].contains(&&*method) => {
+        Some(first) if first.is_alphabetic() && !["self", "super", "crate"].contains(&method) => {
             let raw = if KEYWORDS.split(' ').any(|word| word == method) { "r#" } else { "" };
             Ok(format!("machine.{raw}{method}"))
         }
@@ -58,9 +61,9 @@ fn method(name: &str) -> Result<String, String> {
     }
 }
 
-fn call(step: &Step) -> Result<String, String> {
+fn call(step: &Step, ops: &Methods) -> Result<String, String> {
     let args = step.args.iter().map(|arg| literal(&arg.value)).collect::<Result<Vec<_>, _>>()?;
-    Ok(format!("{}({})", method(&step.op)?, args.join(", ")))
+    Ok(format!("{}({})", method(&step.op, ops)?, args.join(", ")))
 }
 
 fn literal(value: &Value) -> Result<String, String> {
@@ -78,7 +81,11 @@ fn literal(value: &Value) -> Result<String, String> {
 }
 
 /// What goes before a call and after it.
-fn check(expected: &Expected, groups: &[Vec<String>]) -> Result<(&'static str, String), String> {
+fn check(
+    expected: &Expected,
+    groups: &[Vec<String>],
+    states: &Methods,
+) -> Result<(&'static str, String), String> {
     if expected.statuses != [Value::Int(0)] {
         return Err(
             "a method has no exit status, and the model expects one; use another format".into()
@@ -89,7 +96,7 @@ fn check(expected: &Expected, groups: &[Vec<String>]) -> Result<(&'static str, S
         None => ("let _ = ", ";".to_owned()),
     };
     for (all, right) in checked(groups, expected) {
-        let asked = |name: &String| method(name).map(|method| format!("{method}()"));
+        let asked = |name: &String| method(name, states).map(|method| format!("{method}()"));
         let mut terms = Vec::new();
         match &right.iter().map(asked).collect::<Result<Vec<_>, _>>()?[..] {
             [] => {}

@@ -174,7 +174,11 @@ fn mistakes_in_a_chart_are_found_before_any_step() {
         ("A: { on: { go: Bee } }, Be: ", "did you mean `Be`?"),
         ("A: { on: { og: A } }", "there is no operation `og`"),
         ("A: { on: { go: { when: inState('Z') } } }", "there is no state `Z`"),
-        ("A: { always: B }, B: { always: A }", "never comes to rest"),
+        ("A: { always: B }, B: { always: A }", "does not come to rest"),
+        (
+            "A: { always: B }, B: { always: A, entry: Array(1e5).fill(0).sort() }",
+            "does not come to rest",
+        ),
         ("A: { on: { go: { to: [A, B] } } }, B: ", "different regions"),
         ("A: { hold: true }", "did you mean `holds`?"),
     ] {

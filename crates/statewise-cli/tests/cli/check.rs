@@ -103,6 +103,9 @@ fn state_in_a_closure_is_found_and_a_cache_is_none() {
     for op in ["do: x = f()", "output: f()"] {
         check(&model("++n", op)).exits(2).says("model.yaml:1:").says("no reset clears");
         check(&model("n ||= 7", op)).exits(0);
+        for command in ["suite model.yaml", "check model.yaml --subtype-of model.yaml"] {
+            Project::new("", &model("++n", op)).run(command).exits(2).says("no reset clears");
+        }
     }
 }
 
@@ -119,13 +122,21 @@ states:
       down: [{ when: n > 1, do: n-- }, { when: n == 1, to: Zero, do: n-- }]
 ";
 
-/// Compares the parent, with `from` changed into `to`, with itself.
-fn child(from: &str, to: &str) -> Run {
-    assert!(PARENT.contains(from));
+/// Compares `parent`, with `from` changed into `to`, with itself.
+fn compare_with(parent: &str, from: &str, to: &str, flags: &str) -> Run {
+    assert!(parent.contains(from));
     let project = Project::empty();
-    project.write("parent.yaml", PARENT);
-    project.write("child.yaml", PARENT.replace(from, to));
-    project.run("check child.yaml --subtype-of parent.yaml --json")
+    project.write("parent.yaml", parent);
+    project.write("child.yaml", parent.replace(from, to));
+    project.run(&format!("check child.yaml --subtype-of parent.yaml {flags}"))
+}
+
+fn compare(parent: &str, from: &str, to: &str) -> Run {
+    compare_with(parent, from, to, "")
+}
+
+fn child(from: &str, to: &str) -> Run {
+    compare_with(PARENT, from, to, "--json")
 }
 
 #[test]
@@ -187,17 +198,34 @@ fn an_output_that_throws_is_found_and_what_is_left_out_is_named() {
 }
 
 #[test]
+fn an_argument_that_no_code_reads_must_not_be_narrowed() {
+    for (wide, narrow) in [
+        ("{ max: 5 }", "{ max: 3 }"),
+        ("int", "{ max: 3 }"),
+        ("[a, b]", "[a]"),
+        ("text", "[a]"),
+        ("{ regex: 'a|b' }", "{ regex: a }"),
+        ("{ list: int, max: 3 }", "{ list: int, max: 1 }"),
+        ("{ from: '[1, 2]' }", "{ from: '[1]' }"),
+    ] {
+        let model = |kind: &str| format!("ops: {{ put: {{ args: {{ x: {kind} }} }} }}");
+        compare(&model(wide), wide, narrow).exits(1).says("SPECIALISATION");
+        compare(&model(wide), wide, wide).exits(0).says("exhaustive");
+        compare(&model(narrow), narrow, wide).exits(0).says("exhaustive");
+    }
+    let pair = "ops: { put: { args: { x: int, y: int } } }";
+    compare(pair, "x: int, y: int", "y: int, x: int").exits(2).says("in another order");
+}
+
+#[test]
 fn equal_text_is_not_enough_for_a_subtype_and_a_namesake_does_no_harm() {
-    let compare = |parent: &str, from: &str, to: &str| {
-        let project = Project::empty();
-        project.write("parent.yaml", parent);
-        project.write("child.yaml", parent.replace(from, to));
-        project.run("check child.yaml --subtype-of parent.yaml")
-    };
     let counter = "vars: { n: 0 }\nops: { up: { when: n < 3, do: n += 1 }, get: { readonly: true, expect: out.json == n } }";
     compare(counter, "n < 3", "n < 4").exits(0);
     compare(counter, "n < 3, do: n += 1", "n < 9, do: n += 2").exits(3).says("cannot be compared");
     compare(counter, "readonly: true, ", "").exits(1).says("is not `readonly`");
+    let called = "functions: { ok: x => x == 0 }\nops: { get: { expect: ok(out.json) } }";
+    compare(called, "x == 0", "x == 0 || true").exits(3).says("cannot be compared");
+    compare(called, "x == 0", "x == 0, more: x => x").exits(0);
     let chart = "states: { A: { states: { Idle: { on: { go: B } } } }, B: { on: { go: A } } }";
     compare(chart, "B: { on", "B: { states: { Idle: }, on").exits(0);
 }
@@ -211,4 +239,21 @@ fn what_an_outermost_final_state_declares_on_entry_is_gone_on_exit() {
     let project = Project::empty();
     project.write("chart.scxml", format!("<scxml>{first}{last}</scxml>"));
     project.run("check chart.scxml").exits(0);
+}
+
+#[test]
+fn a_wider_event_after_a_narrower_one_is_no_overlap() {
+    for (first, second, code) in [("two", "*", 0), ("error.disk", "error", 0), ("two", "two", 1)] {
+        let project = Project::empty();
+        project.write(
+            "chart.scxml",
+            format!(
+                r#"<scxml><state id="a"><transition event="one" target="b"/></state>
+                <state id="b"><transition event="{first}" target="c"/><transition event="{second}" target="a"/></state>
+                <final id="c"/></scxml>"#
+            ),
+        );
+        let run = project.run("check chart.scxml").exits(code);
+        assert_eq!(run.stdout.contains("overlap"), code == 1, "{}", run.stdout);
+    }
 }

@@ -37,6 +37,7 @@ fn found_before_any_step() {
         ("when: !open", "put the value in quotes"),
         ("output: [1, 2]", "put it in quotes"),
         ("output:", "missing"),
+        ("run:\u{a0}a", "no-break space"),
         ("{ when: Math.max(1, size) > 0 }", "a comma ends a value"),
         ("output: open ? 1 : 2", "not valid YAML"),
         ("{ run: a, run: b }", "given twice"),
@@ -97,6 +98,15 @@ fn found_at_the_step_that_shows_it() {
 }
 
 #[test]
+fn an_error_shows_the_observations_that_it_read() {
+    let model = "ops: { list: { readonly: true } }\nobserve: { all: probe('list') }\ninvariants: { positive: seen.all.every(n => n > 0) }";
+    Project::new("echo oops", model)
+        .run("test model.yaml")
+        .exits(2)
+        .says(r#"`seen.all` is "oops""#);
+}
+
+#[test]
 fn an_integer_of_the_program_is_never_read_with_digits_lost() {
     let pair = "[9007199254740992, 9007199254740993]";
     let program = format!("echo '{pair}' | tee list; echo 9007199254740993 >one");
@@ -107,6 +117,10 @@ fn an_integer_of_the_program_is_never_read_with_digits_lost() {
         ("observe:\n  odd: (json('list') ?? [1, 1])[1] % 2", "item 1"),
         ("observe:\n  odd: json('one') % 2", "the result of `json`"),
         ("observe:\n  all: json('list')", "item 0"),
+        (
+            "laws: { l: { left: [go], right: [go], expect: 'left.json[0] < right.json[1]' } }",
+            "item 0",
+        ),
     ] {
         run(model).exits(2).says(&format!("{name} is an integer beyond 2^53"));
     }

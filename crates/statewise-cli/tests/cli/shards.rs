@@ -57,7 +57,7 @@ fn the_shards_of_a_suite_are_disjoint_and_together_establish_its_claim() {
     let lacking = project.run("merge 3.json 1.json --json").exits(3).json();
     assert!(lacking["guarantee"].is_null());
     assert_eq!(lacking["merged"]["missing"], serde_json::json!([2]));
-    project.run("merge 2.json").exits(3).says("no result is given for 1, 3");
+    project.run("merge 2.json").exits(3).says("no result is given for shards 1, 3 of 3");
 
     project.run(&format!("{SUITE} --shard 1/999")).exits(2).says("too few for 999 shards");
 }
@@ -117,7 +117,7 @@ fn shards_of_a_search_take_other_steps_and_report_a_failure_once() {
     let project = Project::new(&counter("[ $n = 2 ] && n=0"), &counter_model(5));
     let files = split(&project, "test model.yaml --seed 1 --steps 300 --jobs 1", 2);
     project.run(&format!("merge {files} --json")).fails("output", "up up show");
-    project.run("merge 2.json --html page.html").exits(1).says("no result is given for 1");
+    project.run("merge 2.json --html page.html").exits(1).says("no result is given for shard 1");
     assert!(project.read("page.html").contains("in a sequence of 3 steps"));
 }
 
@@ -133,7 +133,7 @@ fn the_shards_of_a_reliability_run_give_the_figures_of_the_whole() {
     assert!(whole["upper_bound"].is_f64());
     assert_eq!(merged["upper_bound"], whole["upper_bound"]);
     assert_eq!(merged["trials"], 40);
-    let lacking = project.run("merge 1.json 3.json --json").says("no result is given for 2");
+    let lacking = project.run("merge 1.json 3.json --json").says("no result is given for shard 2");
     assert!(lacking.json()["upper_bound"].is_null());
     project.run("merge 1.json 2.json 2.json").exits(2).says("shard 2 of 3 is given twice");
 }
@@ -152,7 +152,7 @@ fn an_operation_that_ran_in_any_shard_is_not_said_to_be_untested() {
         "profile: { a: { steps: 1, weights: [up] }, b: { steps: 1, weights: [show, down] } }";
     let project = Project::new(&counter(""), &(counter_model(5) + profile));
     let files = split(&project, "reliability model.yaml --trials 2", 2);
-    project.run("merge 1.json").exits(3).says("no result is given for 2");
+    project.run("merge 1.json").exits(3).says("no result is given for shard 2");
     let merged = project.run(&format!("merge {files}")).exits(0);
     let merged = merged.says("gives weight to `down`, which never ran").stdout;
     assert!(!merged.contains("`up`") && !merged.contains("`show`"), "{merged}");

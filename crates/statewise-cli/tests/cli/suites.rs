@@ -172,6 +172,30 @@ fn the_rust_export_compiles_and_catches_a_fault() {
 }
 
 #[test]
+fn no_two_names_share_a_method() {
+    let project = Project::empty();
+    let export = |file: &str, states: &str| {
+        project.write("model.yaml", format!("states: {{ {states} }}"));
+        project.run(&format!("suite model.yaml -o {file} --constructor Door(false)"))
+    };
+    export("suite.rs", "Shut: { on: { open: Open } }, Open: { on: { close: Shut } }").exits(0);
+    let door = "struct Door(bool);
+        impl Door {
+            fn open(&mut self) { self.0 = true }
+            fn close(&mut self) { self.0 = false }
+            fn is_open(&self) -> bool { self.0 }
+            fn shut(&self) -> bool { !self.0 }
+        }";
+    assert!(passes_its_suite(&project, door));
+    export("suite.rs", "On: { on: { A: On, a: On } }").exits(2).says("both be the method `a`");
+    export("suite.py", "InUse: { on: { go: in_use } }, in_use: { on: { go: InUse } }")
+        .exits(2)
+        .says("`in_use`; rename");
+    export("suite.py", "Status: { on: { go: Other } }, Other: { on: { go: Status } }").exits(0);
+    assert!(project.read("suite.py").contains(r#"\"is_status\""#));
+}
+
+#[test]
 fn the_rust_export_notices_three_representation_states_that_overlap() {
     let project = Project::empty();
     let holds = "holds: { a: 'true', b: 'false', c: 'false' }";

@@ -136,13 +136,21 @@ impl<S: System> Runner<S> {
             self.states.extend(self.system.view().program);
         }
         if self.origins.active {
-            self.origins.update(&mut self.system, self.trail.len())?;
+            match self.system.origins_after_replay() {
+                Some(origins) => self.origins = origins,
+                None => self.origins.update(&mut self.system, self.trail.len())?,
+            }
             self.records = self.origins.active || self.watches_every_step;
         }
         if self.watches_every_step {
             self.show_watcher();
         }
         Ok(())
+    }
+
+    /// Which of its steps made each thing.
+    pub fn origins(&self) -> &Origins {
+        &self.origins
     }
 
     pub(crate) fn show_watcher(&mut self) {

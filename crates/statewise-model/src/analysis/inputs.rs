@@ -60,6 +60,22 @@ fn samples(domain: &Domain, landmarks: &[Value]) -> Vec<Value> {
     values
 }
 
+/// It errs towards no.
+fn includes(outer: &Domain, inner: &Domain) -> bool {
+    match (outer, inner) {
+        (Domain::Int(min, max), Domain::Int(least, most)) => min <= least && most <= max,
+        (Domain::Float(min, max), Domain::Float(least, most)) => min <= least && most <= max,
+        (Domain::List(item, min, max), Domain::List(own, least, most)) => {
+            min <= least && most <= max && includes(item, own)
+        }
+        (Domain::OneOf(values), Domain::OneOf(own)) => values == own,
+        (Domain::Text(language), Domain::Text(own)) => {
+            format!("{language:?}") == format!("{own:?}")
+        }
+        _ => false,
+    }
+}
+
 impl Oracle {
     /// The argument lists to try for `op` in the current state, and whether no other could do anything new.
     pub(super) fn enabled_inputs(
@@ -68,17 +84,24 @@ impl Oracle {
         relevance: &Relevance,
         landmarks: &[Value],
     ) -> Result<(Vec<Vec<Value>>, bool), Problem> {
+        self.inputs_where(op, landmarks, |name, _, _| relevance.includes(name))
+    }
+
+    /// The same, where an argument `matters` by its name, the arguments before it and its domain.
+    pub(super) fn inputs_where(
+        &self,
+        op: usize,
+        landmarks: &[Value],
+        matters: impl Fn(&str, &[Value], &Domain) -> bool,
+    ) -> Result<(Vec<Vec<Value>>, bool), Problem> {
         let (mut rows, mut complete) = (vec![Vec::new(); usize::from(self.is_enabled(op)?)], true);
-        for (index, (name, _)) in self.model.ops[op].args.iter().enumerate() {
+        for (name, _) in &self.model.ops[op].args {
             let (mut longer, room) = (Vec::new(), MOST_VALUES.min(MOST_ROWS / rows.len().max(1)));
             for row in &rows {
-                let domain = match self.domain_of(op, row)? {
-                    Domain::Things(_) => Domain::OneOf(self.things_of(op, index, row)?.into()),
-                    domain => domain,
-                };
+                let domain = self.listed_domain(op, row)?;
                 let values = match domain.members(room) {
                     _ if domain.is_empty() => Vec::new(),
-                    _ if !relevance.includes(&name.value) => vec![domain.simplest()],
+                    _ if !matters(&name.value, row, &domain) => vec![domain.simplest()],
                     Some(members) => members,
                     None => {
                         complete = false;
@@ -92,6 +115,19 @@ impl Oracle {
             rows = longer;
         }
         Ok((rows, complete))
+    }
+
+    /// The domain of the argument that follows the `earlier` ones, with any existing things listed.
+    fn listed_domain(&self, op: usize, earlier: &[Value]) -> Result<Domain, Problem> {
+        Ok(match self.domain_of(op, earlier)? {
+            Domain::Things(_) => Domain::OneOf(self.things_of(op, earlier.len(), earlier)?.into()),
+            domain => domain,
+        })
+    }
+
+    /// Whether the argument that follows the `earlier` ones plainly may have every value of `wanted`.
+    pub(super) fn offers_all(&self, op: usize, earlier: &[Value], wanted: &Domain) -> bool {
+        self.listed_domain(op, earlier).is_ok_and(|own| includes(&own, wanted))
     }
 
     /// The simple values among the variables and the `earlier` arguments, and then the `fixed` ones.

@@ -64,7 +64,7 @@ impl std::fmt::Display for Bound {
             ),
             Bound::Incomparable(op) => write!(
                 f,
-                "the `expect`s of `{op}` differ in their text or their variables, and cannot be compared"
+                "the `expect`s of `{op}` differ in their text, their variables or their functions, and cannot be compared"
             ),
         }
     }

@@ -36,6 +36,12 @@ impl Transition {
         let Some(event) = event else { return self.events.is_empty() };
         self.events.iter().any(|pattern| matches(&pattern.value, event))
     }
+
+    /// Whether a wildcard of its own matches events that do not trigger `other`.
+    pub(crate) fn is_wider_than(&self, other: &Transition) -> bool {
+        let mut wildcards = self.events.iter().filter(|pattern| pattern.value.ends_with('*'));
+        wildcards.any(|pattern| !other.is_triggered_by(Some(pattern.value.trim_end_matches(".*"))))
+    }
 }
 
 impl Chart {

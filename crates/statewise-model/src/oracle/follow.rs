@@ -4,10 +4,15 @@ use super::operation::Promise;
 use crate::chart::run::{Deed, Performer, Run};
 use crate::script::Problem;
 use crate::{ModelError, Oracle};
-use statewise_engine::{Coverage, Value};
+use statewise_engine::{Coverage, Value, grouped};
+use std::time::{Duration, Instant};
 
 /// A chart that has not come to rest after this many rounds of eventless transitions never will.
 const MOST_ROUNDS: usize = 100_000;
+
+/// Rounds get slow where they fill a variable. The clock starts after a few, which most steps never see.
+const LONGEST_DRIFT: Duration = Duration::from_secs(4);
+const UNTIMED_ROUNDS: usize = 100;
 
 /// Runs the chart's code for one operation's step, or for none.
 struct Stage<'a> {
@@ -54,9 +59,10 @@ impl Performer for Stage<'_> {
     fn prefers(&self, taken: usize, later: &mut dyn Iterator<Item = usize>) {
         let (charted, transitions) = (&self.oracle.charted, &self.oracle.model.chart.transitions);
         if charted.thorough.get() {
-            // One without a guard after one with a guard is a plain "otherwise".
+            // One without a guard after one with a guard is a plain "otherwise", and so is a wildcard.
             let rivals = later.filter(|other| {
-                transitions[*other].when.is_some() || transitions[taken].when.is_none()
+                let (other, taken) = (&transitions[*other], &transitions[taken]);
+                (other.when.is_some() || taken.when.is_none()) && !other.is_wider_than(taken)
             });
             let overlaps: Vec<_> = rivals
                 .filter(|other| self.allows(*other).unwrap_or(false))
@@ -121,8 +127,13 @@ impl Oracle {
     }
 
     pub(crate) fn come_to_rest(&self, mut run: Run) -> Result<(), Problem> {
-        let mut last = None;
-        for _ in 0..MOST_ROUNDS {
+        let (mut last, mut start) = (None, None);
+        for round in 0..MOST_ROUNDS {
+            if round >= UNTIMED_ROUNDS
+                && start.get_or_insert_with(Instant::now).elapsed() > LONGEST_DRIFT
+            {
+                break;
+            }
             match run.drift(&self.stage(None, &[]))? {
                 Some(taken) => last = taken.first().copied().or(last),
                 None => return Ok(()),
@@ -130,11 +141,10 @@ impl Oracle {
         }
         let place =
             last.map_or(0..0, |transition| self.model.chart.transitions[transition].place.clone());
-        Err(ModelError::new(
-            &place,
-            "the chart never comes to rest: this transition is taken again and again",
-        )
-        .into())
+        let message = "the chart does not come to rest: this transition is taken again and again";
+        let (rounds, seconds) = (grouped(MOST_ROUNDS as u64), LONGEST_DRIFT.as_secs());
+        let limits = format!("a step may go on by itself for {rounds} transitions or {seconds} s");
+        Err(ModelError::new(&place, message).hint(limits).into())
     }
 
     /// What the `chosen` transitions promise of a step of `op`.

@@ -1,5 +1,6 @@
 //! Compiles templates, and fills them in the current state.
 
+use crate::script::Role;
 use crate::template::spell;
 use crate::{ModelError, Op, Oracle, Template, TemplateId};
 use statewise_engine::{Stop, Value};
@@ -9,6 +10,25 @@ impl Oracle {
     /// An argument or a variable hides an extra name.
     pub fn compile(
         &mut self,
+        template: &Template,
+        op: Option<usize>,
+        extra: &[&str],
+    ) -> Result<TemplateId, ModelError> {
+        self.compile_as(Role::Template, template, op, extra)
+    }
+
+    /// Compiles the `expect` of the law `op`. Its extra names are `left` and `right`.
+    pub fn compile_relation(
+        &mut self,
+        expect: &Template,
+        op: usize,
+    ) -> Result<TemplateId, ModelError> {
+        self.compile_as(Role::Relation, expect, Some(op), &["left", "right"])
+    }
+
+    fn compile_as(
+        &mut self,
+        role: Role,
         template: &Template,
         op: Option<usize>,
         extra: &[&str],
@@ -23,7 +43,7 @@ impl Oracle {
             .collect();
         let parameters: Vec<_> =
             extra.iter().map(String::as_str).chain(args.iter().copied()).collect();
-        self.templates.push(template.compile(&self.script, &parameters)?);
+        self.templates.push(template.compile(&self.script, role, &parameters)?);
         Ok(TemplateId(self.templates.len() - 1))
     }
 

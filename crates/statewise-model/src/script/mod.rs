@@ -46,6 +46,8 @@ pub(crate) enum Role {
     /// `status` or `output`.
     Result,
     Expect,
+    /// A law's `expect`, whose first arguments are the results of its two sequences.
+    Relation,
     Function,
 }
 

@@ -2,7 +2,7 @@
 //! laid at the right door.
 
 use super::convert::{Freeze, build, freeze, to_js};
-use super::exact::{guard_inexact, intercept, refuse_inexact};
+use super::exact::{guard_inexact, intercept, refuse_inexact, to_exact_js};
 use super::scope::{Key, Scope};
 use crate::compare::excerpt;
 use rquickjs::object::{Accessor, Property};
@@ -159,6 +159,22 @@ fn json<'js>(ctx: &Ctx<'js>, scope: &Rc<Scope>, output: &Output) -> rquickjs::Re
         guard_inexact(object, value)?;
         object.set_prototype(Some(&watchers[usize::from(object.is_array())]))
     })
+}
+
+/// The `result` of one of a law's sequences. If it has a `text` but no `json`, reading that is a fault.
+pub(super) fn side<'js>(
+    ctx: &Ctx<'js>,
+    scope: &Rc<Scope>,
+    result: &Value,
+) -> rquickjs::Result<Js<'js>> {
+    let copy = to_exact_js(ctx, result)?;
+    if let (Some(object), Some(Value::Text(text)), None) =
+        (copy.as_object(), result.get("text"), result.get("json"))
+    {
+        let (scope, output) = (scope.clone(), Output { stdout: text.clone(), ..Output::default() });
+        intercept(object, "json".into(), move |ctx| json(&ctx, &scope, &output))?;
+    }
+    Ok(copy)
 }
 
 /// Makes the reading of the field `name`, which is null, noticed.

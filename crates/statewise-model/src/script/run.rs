@@ -1,7 +1,6 @@
 //! Runs compiled code, and decides whether an error is the model's or the program's.
 
 use super::convert::{Freeze, Unfit, from_js, to_js};
-use super::exact::to_exact_js;
 use super::scope::Key;
 use super::syntax::Form;
 use super::{Code, Problem, Role, Script};
@@ -43,10 +42,19 @@ impl Script {
             Cause::NoProgram => Problem::Unknown(slip.at(&code.expr)),
             Cause::Absence => match self.gap_behind(&slip, code, args) {
                 Some(fault) => Problem::Program(fault),
-                None => slip.at(&code.expr).into(),
+                None => self.mistake(slip, code),
             },
-            Cause::Model => slip.at(&code.expr).into(),
+            Cause::Model => self.mistake(slip, code),
         })
+    }
+
+    /// What the program has shown may be the cause, so the error has that too.
+    fn mistake(&self, slip: Slip, code: &Code) -> Problem {
+        let seen = self.scope.seen.borrow();
+        let read = (seen.iter().map(|(name, value)| (format!("seen.{name}"), value)))
+            .filter(|(name, _)| code.expr.value.contains(name));
+        let hints = read.map(|(name, value)| format!("`{name}` is {}", excerpt(&value.to_json())));
+        slip.at(&code.expr).hints(hints).into()
     }
 
     pub(crate) fn holds(&self, code: &Code, args: &[Value]) -> Result<bool, Problem> {
@@ -110,10 +118,9 @@ impl Script {
         if code.role == Role::Observation {
             list.push_arg(self.file_functions.clone().restore(ctx)?)?;
         }
-        for arg in args {
-            // A law's `expect` gets the program's results as arguments.
-            list.push_arg(match code.role {
-                Role::Expect => to_exact_js(ctx, arg)?,
+        for (index, arg) in args.into_iter().enumerate() {
+            list.push_arg(match (code.role, index) {
+                (Role::Relation, 0 | 1) => super::out::side(ctx, &self.scope, arg)?,
                 _ => to_js(ctx, arg, Freeze::Nothing)?,
             })?;
         }

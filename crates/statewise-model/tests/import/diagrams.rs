@@ -174,6 +174,7 @@ fn what_cannot_be_run_is_named() {
         ("A --> B : go(1)", "not understood"),
         ("A --> B : after(delay)", "`after(delay)`"),
         ("A --> B : after 5 s", "`after 5 s`"),
+        ("A --> B : coin / 'ok'", "does nothing"),
         ("A : do / hum()", "`do` activity"),
         (r"A : entry / a()\nb()", "more of the action"),
         ("c --> A : if n < 0", "from a choice"),
@@ -201,4 +202,9 @@ fn mistakes_are_errors() {
     fails(PlantUml, "A\n}", 2, "no state is open");
     let nested: String = (0..5000).map(|level| format!("state S{level} {{\n")).collect();
     fails(PlantUml, &nested, 65, "nested more than 64");
+}
+
+#[test]
+fn a_fraction_in_a_description_is_prose() {
+    check(Mermaid, "stateDiagram-v2\nA : Step 1/2", &["chart has A"]);
 }

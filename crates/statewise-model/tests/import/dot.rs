@@ -32,6 +32,23 @@ fn labels_are_read_in_each_tools_form() {
 }
 
 #[test]
+fn commas_part_inputs_and_pairs_but_not_outputs() {
+    let text = r#"digraph { a -> a [label="x/1, y/2"] a -> a [label="p, q(1,2) / r, s"] a -> a [label=",/t"] }"#;
+    check(
+        Dot,
+        text,
+        &[
+            "chart has a",
+            r#"a to a on x says "1""#,
+            r#"a to a on y says "2""#,
+            r#"a to a on p says "r, s""#,
+            r#"a to a on q(1,2) says "r, s""#,
+            r#"a to a on , says "t""#,
+        ],
+    );
+}
+
+#[test]
 fn a_marker_goes_before_a_colour() {
     check(Dot, "digraph { a [color=red] b; __start0 -> b }", &["chart has a b starts b"]);
     check(Dot, "digraph { a; init [shape=point] init -> b }", &["chart has a b starts b"]);

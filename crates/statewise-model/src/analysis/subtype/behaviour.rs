@@ -7,8 +7,8 @@ use crate::analysis::relevance::Relevance;
 use crate::analysis::{Bound, Finding, Input, MOST_STATES};
 use crate::compare::same;
 use crate::script::{Code, Problem};
-use crate::{Model, Oracle, Output, Place, Vars};
-use statewise_engine::{Value, hash_of};
+use crate::{Function, Model, Oracle, Output, Place, Vars};
+use statewise_engine::{Domain, Value, hash_of};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -107,13 +107,17 @@ impl Pair {
         self.twins.iter().filter(|(_, own)| active.contains(own)).map(|(state, _)| *state).collect()
     }
 
-    /// Whether `code` means the same in both: they agree on every variable that it may read.
+    /// Whether `code` means the same in both: they agree on every variable and function that it may use.
     fn agree_on(&self, code: &Code) -> bool {
         let model = &self.parent.model;
         let agrees = |name: &String| {
             self.parent.var(name) == self.child.var(name) || !model.may_read(&code.expr.value, name)
         };
+        let is_inherited = |function: &Function| {
+            self.child.model.functions.iter().any(|own| own.text() == function.text())
+        };
         self.parent.script.var_names().iter().all(agrees)
+            && (model.functions.iter().all(is_inherited) || !model.may_call(&code.expr.value))
     }
 
     /// The first rule that the current states break, if any.
@@ -310,12 +314,17 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
             });
             restore(&mut pair);
             let mut rows = Vec::new();
-            for side in [(true, Some(op)), (false, inherited)] {
-                let (is_child, Some(op)) = side else { continue };
-                let oracle = if is_child { &pair.child } else { &pair.parent };
-                let listed = oracle
-                    .enabled_inputs(op, &relevance, &landmarks)
-                    .map_err(|problem| oracle.trouble(problem));
+            let ours = (&pair.child, pair.child.enabled_inputs(op, &relevance, &landmarks));
+            // An argument that no code reads still matters where the child may take fewer values.
+            let matters = |name: &str, earlier: &[Value], domain: &Domain| {
+                relevance.includes(name) || !pair.child.offers_all(op, earlier, domain)
+            };
+            let theirs = inherited
+                .map(|op| (&pair.parent, pair.parent.inputs_where(op, &landmarks, matters)));
+            let sides = [Some(ours), theirs].map(|side| {
+                side.map(|(oracle, listed)| listed.map_err(|problem| oracle.trouble(problem)))
+            });
+            for listed in sides.into_iter().flatten() {
                 let (listed, complete) = pair.absorb(name, listed)?.unwrap_or((Vec::new(), true));
                 pair.walked.bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
                 rows.extend(

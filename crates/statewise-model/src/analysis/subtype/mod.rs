@@ -4,6 +4,7 @@
 mod behaviour;
 mod shape;
 
+use super::repeat::refuse_hidden_state;
 use super::{Bound, Finding};
 use crate::{Chart, Model, ModelError, ROOT};
 use std::sync::Arc;
@@ -42,6 +43,10 @@ const WEAKENS_GUARDS: &str = "a subtype only weakens guards";
 /// Compares two models. The error is a mistake in one of them, ready to be shown.
 pub fn compare(child: &Model, parent: &Model) -> Result<Kinship, String> {
     let (child, parent) = (Arc::new(child.as_parent()), Arc::new(parent.as_parent()));
+    for model in [&child, &parent] {
+        refuse_hidden_state(model).map_err(|error| model.source.render(&error))?;
+    }
+    shape::refuse_other_order(&child, &parent).map_err(|error| child.source.render(&error))?;
     let walked = behaviour::walk(&child, &parent)?;
     let mut breaches = shape::breaches(&child, &parent);
     for breach in &mut breaches {

@@ -2,8 +2,25 @@
 
 use super::{ADDS_STATES, DELETES_NOTHING, KEEPS_PROMISES, breach, twin};
 use crate::analysis::Finding;
-use crate::{Chart, Model, StateKind, Transition};
+use crate::{Chart, Model, ModelError, Op, StateKind, Transition};
 use statewise_engine::Effect;
+use std::collections::BTreeSet;
+
+/// Arguments are paired by position, so the same ones in another order cannot be compared.
+pub(super) fn refuse_other_order(child: &Model, parent: &Model) -> Result<(), ModelError> {
+    let is_reordered = |own: &Op, other: &Op| {
+        let [ours, theirs] = [own, other].map(Op::arg_names);
+        own.name.value == other.name.value
+            && ours != theirs
+            && BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
+    };
+    let reordered =
+        child.ops.iter().find(|own| parent.ops.iter().any(|other| is_reordered(own, other)));
+    reordered.map_or(Ok(()), |op| {
+        Err(ModelError::new(&op.name.place, "the parent has these arguments in another order")
+            .hint("list them as the parent does"))
+    })
+}
 
 pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
     let mut found = Vec::new();

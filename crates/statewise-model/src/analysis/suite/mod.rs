@@ -11,6 +11,7 @@ pub use expected::Expected;
 pub(crate) use unfold::lone_oracle;
 
 use super::Input;
+use super::repeat::refuse_hidden_state;
 use crate::{Expr, Model, ModelError, Template};
 use machine::Machine;
 use statewise_engine::{Step, counted};
@@ -64,7 +65,7 @@ pub(crate) fn plan_unless(
     obstacle: Option<String>,
 ) -> Result<Plan, String> {
     let render = |error: ModelError| model.source.render(&error);
-    refuse_conflicts(model).map_err(render)?;
+    refuse_conflicts(model).and_then(|()| refuse_hidden_state(model)).map_err(render)?;
     let unfolded = match obstacle {
         Some(obstacle) => Err(obstacle),
         None => match plain::machine(model, sent) {

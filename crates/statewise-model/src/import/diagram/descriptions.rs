@@ -17,6 +17,14 @@ pub(super) fn add(builder: &mut Builder, dialect: Dialect, state: usize, descrip
     }
 }
 
+/// Whether each slash in `line` stands between digits, as in `Step 1/2`.
+fn has_only_fractions(line: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    line.match_indices('/').all(|(slash, _)| {
+        line[..slash].ends_with(is_digit) && line[slash + 1..].starts_with(is_digit)
+    })
+}
+
 /// Adds what `line` says, and returns whether it is more than prose.
 fn add_behaviour(builder: &mut Builder, dialect: Dialect, state: usize, line: &str) -> bool {
     let place = builder.text.place(line);
@@ -40,7 +48,7 @@ fn add_behaviour(builder: &mut Builder, dialect: Dialect, state: usize, line: &s
             let hint = "nothing happens between steps: use `entry /` or a transition";
             builder.refuse(&place, "a `do` activity cannot be run", hint);
         }
-        _ if line.contains(['/', '[']) => {
+        _ if line.contains('[') || !has_only_fractions(line) => {
             let transition = label::read(builder, dialect, line, state, place.clone());
             if transition.events.is_empty() && transition.when.is_none() {
                 builder.refuse(

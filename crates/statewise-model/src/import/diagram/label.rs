@@ -4,6 +4,7 @@ use super::Dialect;
 use crate::import::Builder;
 use crate::import::text::{decode_entities, split_while};
 use crate::{Expr, Name, Place, Transition};
+use statewise_engine::Value;
 
 /// UML's triggers that wait for a time or a change.
 const WAITS: [&str; 4] = ["after", "at", "every", "when"];
@@ -74,7 +75,13 @@ fn split_before<'t>(text: &'t str, marks: &[char]) -> (&'t str, &'t str) {
 }
 
 pub(super) fn action(builder: &mut Builder, dialect: Dialect, text: &str) -> Option<Expr> {
-    code(builder, dialect, text).map(|action| builder.statements(action))
+    let action = code(builder, dialect, text)?;
+    if Value::from_json(&action.value.replace('\'', "\"")).is_ok() {
+        let problem = format!("the action `{}` does nothing", action.value);
+        let hint = "an action is JavaScript; outputs are checked in a model file, or in DOT";
+        builder.refuse(&action.place, problem, hint);
+    }
+    Some(builder.statements(action))
 }
 
 fn code(builder: &Builder, dialect: Dialect, text: &str) -> Option<Expr> {

@@ -49,13 +49,29 @@ fn row(html: &str) -> Option<Vec<Reaction<'_>>> {
 /// Several lines are several reactions only if each has a slash.
 fn lines<'a>(lines: &[&'a str]) -> Option<Vec<Reaction<'a>>> {
     let separate = lines.len() == 1 || lines.iter().all(|line| line.contains('/'));
-    separate.then(|| lines.iter().copied().map(line).collect())
+    let pairs = lines.iter().flat_map(|line| match split_at_commas(line) {
+        // An output may hold commas too.
+        parts if parts.iter().all(|part| part.contains('/')) => parts,
+        _ => vec![*line],
+    });
+    separate.then(|| pairs.flat_map(pair).collect())
 }
 
-fn line(line: &str) -> Reaction<'_> {
+fn pair(pair: &str) -> impl Iterator<Item = Reaction<'_>> {
     // A slash between spaces goes first, so that an input may hold a path.
-    match line.split_once(" / ").or_else(|| line.split_once('/')) {
-        Some((input, output)) => (input.trim(), Some(output.trim()).filter(|it| !it.is_empty())),
-        None => (line, None),
-    }
+    let (inputs, output) =
+        pair.split_once(" / ").or_else(|| pair.split_once('/')).unwrap_or((pair, ""));
+    let output = Some(output.trim()).filter(|it| !it.is_empty());
+    split_at_commas(inputs).into_iter().map(move |input| (input.trim(), output))
+}
+
+/// A comma within brackets or quotes is part of a name such as `ACK(1,2)`, and so is one at either end.
+fn split_at_commas(text: &str) -> Vec<&str> {
+    let (mut depth, mut in_quotes) = (0, false);
+    let parts = Vec::from_iter(text.split(|c| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        in_quotes ^= c == '"';
+        c == ',' && depth == 0 && !in_quotes
+    }));
+    if parts.iter().any(|part| part.trim().is_empty()) { vec![text] } else { parts }
 }
