@@ -104,3 +104,30 @@ impl Variation {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a list in the order b, a differs from one that is a, b for its first `steady` runs.
+    fn order_differs(steady: usize) -> bool {
+        let mut ids = 0_usize..;
+        let mut list = |names: [&str; 2]| -> Value {
+            let item = |name: &str| Value::map([("id", ids.next().into()), ("name", name.into())]);
+            names.map(item).into_iter().collect()
+        };
+        let (first, mut runs) = ([list(["a", "b"]), list(["b", "a"])], 0);
+        let mut rerun = |side| {
+            runs += usize::from(side == Side::Expected);
+            let is_steady = side == Side::Expected && runs < steady;
+            Ok(Some(list(if is_steady { ["a", "b"] } else { ["b", "a"] })))
+        };
+        Variation::default().differs("list", first, false, &mut rerun).unwrap()
+    }
+
+    #[test]
+    fn an_order_that_random_ids_may_have_set_needs_many_runs_to_count() {
+        assert!(!order_differs(20));
+        assert!(order_differs(usize::MAX));
+    }
+}

@@ -201,12 +201,11 @@ fn a_law_cannot_read_json_that_is_none() {
     Project::new("echo n=$$", &model("left.ok || left.json == 1")).test(9).exits(0);
 }
 
-/// Counters with random ids. `list` sorts them by id, and `counts` by age.
+/// Counters with random ids. `counts` shows them by age.
 const RANDOM_COUNTERS: &str = r#"while read -r op id; do case $op in
-    add) new=n$(od -An -N4 -tx4 /dev/urandom | tr -d ' '); ids="$ids $new"; eval "$new=0 name_$new=$id"; echo $new ;;
+    add) new=n$(od -An -N4 -tx4 /dev/urandom | tr -d ' '); ids="$ids $new"; eval "$new=0"; echo $new ;;
     up) eval "$id=\$(($id + 1))"; echo ;;
     counts) echo $(for id in $ids; do eval "echo \$$id"; done) ;;
-    list) echo "[$(printf '%s\n' $ids | sort | while read -r id; do eval "echo \"{'id':'$id','name':'\$name_$id'}\""; done | tr \' \" | paste -sd, -)]" ;;
 esac; done"#;
 
 #[test]
@@ -224,20 +223,6 @@ laws: { same: { left: [add, counts], right: [add, counts], expect: left.text == 
     project
         .write("steps.json", format!(r#"{{"steps": ["law same", "law same", {up}, "law same"]}}"#));
     project.run("replay model.yaml steps.json").exits(0);
-}
-
-#[test]
-fn an_order_that_random_ids_set_does_not_break_a_law() {
-    let model = "
-system: { process: ./program }
-ops: { a: { send: add a }, b: { send: add b }, list: { send: list, readonly: true } }
-laws: { commute: [[a, b], [b, a]] }";
-    let project = Project::new(RANDOM_COUNTERS, model);
-    project.write("steps.json", r#"{"steps": ["law commute"]}"#);
-    // Four further runs would leave about one replay in thirty with a difference.
-    for _ in 0..60 {
-        project.run("replay model.yaml steps.json").exits(0).says("was masked");
-    }
 }
 
 #[test]

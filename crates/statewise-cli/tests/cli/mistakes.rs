@@ -107,6 +107,17 @@ fn an_error_shows_the_observations_that_it_read() {
 }
 
 #[test]
+fn an_error_in_a_guard_shows_no_secret_that_was_observed() {
+    let model = "
+system: { command: ./program, env: { TOKEN: '${env.TOKEN}' } }
+ops: { get: { readonly: true }, put: { when: seen.all.every(n => n > 0) } }
+observe: { all: probe('get') }";
+    let project = Project::new("echo $TOKEN", model);
+    let output = project.statewise("test model.yaml").env("TOKEN", "hunter2secret").output();
+    project.finish(output.unwrap()).exits(2).says(r#"`seen.all` is "$TOKEN""#);
+}
+
+#[test]
 fn an_integer_of_the_program_is_never_read_with_digits_lost() {
     let pair = "[9007199254740992, 9007199254740993]";
     let program = format!("echo '{pair}' | tee list; echo 9007199254740993 >one");

@@ -101,7 +101,8 @@ impl<'a> ProgramSystem<'a> {
         args: &[Value],
         results: &[Value],
     ) -> Result<bool, Stop> {
-        self.site.filler(&self.oracle, op, args).relates(law, results)
+        let holds = self.site.filler(&self.oracle, op, args).relates(law, results);
+        holds.map_err(|stop| self.fit_to_show(stop))
     }
 
     /// Updates the view after a move that went well.
@@ -160,12 +161,12 @@ impl System for ProgramSystem<'_> {
         match sending.via {
             Some(Via::Upgrade) => Ok(!self.site.upgraded),
             _ if self.awaits_upgrade() && (sending.is_new || sending.law().is_some()) => Ok(false),
-            _ => self.oracle.enabled(op),
+            _ => self.oracle.enabled(op).map_err(|stop| self.fit_to_show(stop)),
         }
     }
 
     fn domain(&mut self, op: usize, earlier: &[Value]) -> Result<Domain, Stop> {
-        self.oracle.domain(op, earlier)
+        self.oracle.domain(op, earlier).map_err(|stop| self.fit_to_show(stop))
     }
 
     fn things(
@@ -175,12 +176,13 @@ impl System for ProgramSystem<'_> {
         earlier: &[Value],
         positions: Range<usize>,
     ) -> Result<Vec<Value>, Stop> {
-        let things = self.oracle.things(op, parameter, earlier)?;
+        let things =
+            self.oracle.things(op, parameter, earlier).map_err(|stop| self.fit_to_show(stop))?;
         Ok(things.into_iter().take(positions.end).skip(positions.start).collect())
     }
 
     fn accepts(&mut self, op: usize, args: &[Value]) -> Result<bool, Stop> {
-        self.oracle.accepts(op, args)
+        self.oracle.accepts(op, args).map_err(|stop| self.fit_to_show(stop))
     }
 
     fn leads(&mut self) -> Result<Vec<Trail>, Stop> {
