@@ -11,8 +11,8 @@ pub struct Trail {
     /// The last step's operation and the bounds of its arguments.
     last: (usize, usize, usize),
     len: usize,
-    /// Steps that come before all of these, and that only [`Trail::whole`] shows.
-    before: Path,
+    /// The sequence that ends with the first of these steps. Only [`Trail::whole`] shows the rest of it.
+    start: Path,
 }
 
 impl Trail {
@@ -87,16 +87,24 @@ impl Trail {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.start_after(&Path::default());
+        self.start.share(&Path::default());
+        self.truncate(0);
     }
 
     #[inline]
-    fn start_after(&mut self, before: &Path) {
-        self.steps.clear();
-        self.args.clear();
-        self.last = (0, 0, 0);
-        self.len = 0;
-        self.before.share(before);
+    fn truncate(&mut self, len: usize) {
+        self.last = self.bounds_of_last(len);
+        self.steps.truncate(len);
+        self.args.truncate(self.last.2);
+        self.len = len;
+    }
+
+    #[inline]
+    fn bounds_of_last(&self, len: usize) -> (usize, usize, usize) {
+        len.checked_sub(1).map_or((0, 0, 0), |last| {
+            let (op, end) = self.steps[last];
+            (op, self.start_of(last), end)
+        })
     }
 
     pub(crate) fn push(&mut self, (op, args): (usize, &[Value])) {
@@ -105,13 +113,16 @@ impl Trail {
     }
 
     /// Becomes `path`. Unless it is to be `whole`, that takes no time for all but the last step.
+    #[inline]
     pub(crate) fn set(&mut self, path: &Path, whole: bool) {
-        match path.split_last() {
-            Some((before, (op, args))) if !whole => {
-                self.start_after(before);
+        match path.last().filter(|_| !whole) {
+            Some(_) if self.start.is(path) => self.truncate(1),
+            Some((op, args)) => {
+                self.start.share(path);
+                self.truncate(0);
                 self.push((*op, args));
             }
-            _ => {
+            None => {
                 self.clear();
                 path.steps().into_iter().for_each(|(op, args)| self.push((*op, args)));
             }
@@ -121,21 +132,21 @@ impl Trail {
     /// Every step since reset, including those that an enumeration has left out to save time.
     pub fn whole(&self) -> Trail {
         let mut whole = Trail::default();
-        whole.set(&self.before, true);
+        whole.set(&self.start, true);
+        whole.truncate(whole.len.saturating_sub(1));
         self.iter().for_each(|step| whole.push(step));
         whole
     }
 
     /// The first `len` steps.
     pub fn prefix(&self, len: usize) -> Trail {
-        let Some(last) = len.checked_sub(1) else { return Trail::default() };
-        let (op, end) = self.steps[last];
+        let last = self.bounds_of_last(len);
         Trail {
             steps: self.steps[..len].to_vec(),
-            args: self.args[..end].to_vec(),
-            last: (op, self.start_of(last), end),
+            args: self.args[..last.2].to_vec(),
+            last,
             len,
-            before: self.before.clone(),
+            start: if len == 0 { Path::default() } else { self.start.clone() },
         }
     }
 

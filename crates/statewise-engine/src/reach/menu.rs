@@ -1,8 +1,10 @@
 //! Lists the inputs of a state: all of them where they are few, and otherwise a fixed sample.
 
 use super::Input;
+use crate::hash::Prehashed;
 use crate::runner::Runner;
-use crate::{Domain, Rng, Stop, System, Value, hash_of};
+use crate::{Domain, Rng, Stop, System, Value, fingerprint_of, hash_of};
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 /// The most inputs that one operation may have in one state.
@@ -12,12 +14,19 @@ pub(crate) const MOST_INPUTS: usize = 1024;
 const SMALL_DOMAIN: usize = 4;
 const MOST_SAMPLED_INPUTS: usize = 32;
 
+/// Bounds the memory for inputs that may be needed again.
+const MOST_KNOWN_INPUTS: usize = 1 << 16;
+
+/// The inputs of an operation, and whether they are all.
+type Rows = (Vec<Arc<Input>>, bool);
+
 pub(crate) struct Menu {
     ops: Vec<usize>,
     /// Without a seed, an operation with too many inputs gets none.
     seed: Option<u64>,
-    /// The inputs of those whose domains are fixed, and whether they are all.
-    fixed: Vec<Option<(Vec<Arc<Input>>, bool)>>,
+    /// The inputs of each, by their [`key`].
+    known: Vec<HashMap<u64, Rows, Prehashed>>,
+    known_count: usize,
     /// The operations whose inputs have been too many.
     pub sampled: Vec<usize>,
 }
@@ -43,7 +52,13 @@ fn sample(domain: &Domain, name: &str, seed: u64) -> Vec<Value> {
 
 impl Menu {
     pub(crate) fn new(ops: Vec<usize>, seed: Option<u64>) -> Menu {
-        Menu { fixed: vec![None; ops.len()], ops, seed, sampled: Vec::new() }
+        Menu {
+            known: vec![HashMap::default(); ops.len()],
+            known_count: 0,
+            ops,
+            seed,
+            sampled: Vec::new(),
+        }
     }
 
     /// Adds the inputs that are enabled now.
@@ -52,13 +67,20 @@ impl Menu {
         runner: &mut Runner<S>,
         inputs: &mut Vec<Arc<Input>>,
     ) -> Result<(), Stop> {
-        for (op, fixed) in self.ops.iter().zip(&mut self.fixed) {
+        for (op, known) in self.ops.iter().zip(&mut self.known) {
             if !runner.enabled(*op)? {
                 continue;
             }
-            let (rows, whole) = match fixed {
-                Some(known) => known,
-                None => &mut rows(runner, *op, self.seed)?,
+            let (rows, whole) = match key(runner, *op)?.map(|key| known.entry(key)) {
+                Some(Entry::Occupied(entry)) => entry.into_mut(),
+                Some(Entry::Vacant(entry))
+                    if self.known_count < MOST_KNOWN_INPUTS || *entry.key() == FIXED =>
+                {
+                    let rows = rows(runner, *op, self.seed)?;
+                    self.known_count += 1 + rows.0.len();
+                    entry.insert(rows)
+                }
+                _ => &mut rows(runner, *op, self.seed)?,
             };
             if !*whole && !self.sampled.contains(op) {
                 self.sampled.push(*op);
@@ -68,25 +90,32 @@ impl Menu {
                     inputs.push(row.clone());
                 }
             }
-            let listed = (std::mem::take(rows), *whole);
-            if runner.signature.operations[*op]
-                .parameters
-                .iter()
-                .all(|parameter| parameter.fixed.is_some())
-            {
-                *fixed = Some(listed);
-            }
         }
         Ok(())
     }
 }
 
-/// The inputs of `op`, and whether they are all.
-fn rows<S: System>(
-    runner: &mut Runner<S>,
-    op: usize,
-    seed: Option<u64>,
-) -> Result<(Vec<Arc<Input>>, bool), Stop> {
+const FIXED: u64 = 0;
+
+/// Identifies the inputs of `op`, where no more than its first parameter depends on the state.
+fn key<S: System>(runner: &mut Runner<S>, op: usize) -> Result<Option<u64>, Stop> {
+    let parameters = &runner.signature.operations[op].parameters;
+    match parameters.iter().rposition(|parameter| parameter.fixed.is_none()) {
+        None => return Ok(Some(FIXED)),
+        // A thing that is traced has an origin, which differs from state to state.
+        Some(0) if !runner.origins().active => {}
+        Some(_) => return Ok(None),
+    }
+    Ok(match runner.domain(op)? {
+        Domain::Int(min, max) => Some(fingerprint_of(&(false, min, max))),
+        Domain::Things(count) if count <= MOST_INPUTS => {
+            Some(fingerprint_of(&(true, runner.system.things(op, 0, &[], 0..count)?)))
+        }
+        _ => None,
+    })
+}
+
+fn rows<S: System>(runner: &mut Runner<S>, op: usize, seed: Option<u64>) -> Result<Rows, Stop> {
     let mut rows = Vec::new();
     let whole = complete(runner, op, None, &mut rows)?;
     runner.trail.drop_pending();

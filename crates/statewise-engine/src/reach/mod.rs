@@ -11,10 +11,11 @@ use crate::runner::Saved;
 use crate::search::{Go, Walk};
 use crate::{Signature, Stop, System, grouped, hash_of};
 use numbers::Numbers;
+use path::Paths;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-/// Bounds the memory, at about 100 bytes a state.
+/// Bounds the memory, at about 60 bytes a state.
 const MOST_STATES: usize = 1 << 22;
 
 /// What makes two states one.
@@ -45,10 +46,7 @@ pub(crate) struct Reach<S: System> {
     /// The most steps in a sequence.
     limit: Option<usize>,
     numbers: Numbers,
-    /// The witness of each state, in the order of their lengths.
-    paths: Vec<Path>,
-    /// How many states lie within each depth, for the depths that are complete.
-    levels: Vec<usize>,
+    paths: Paths,
     /// The state whose inputs are being tried, and those after it.
     waiting: VecDeque<Option<Saved<S>>>,
     /// The inputs left to try in it, last first, once they are listed.
@@ -79,8 +77,7 @@ impl<S: System> Reach<S> {
             identity,
             limit,
             numbers: Numbers::new(),
-            paths: Vec::new(),
-            levels: Vec::new(),
+            paths: Paths::default(),
             waiting: VecDeque::new(),
             untried: None,
             spare: Vec::new(),
@@ -107,7 +104,7 @@ impl<S: System> Reach<S> {
 
     /// The depth of the current state. All inputs have been tried at the depths before it.
     pub(crate) fn depth(&self) -> usize {
-        self.levels.len().saturating_sub(1)
+        self.paths.level_count().saturating_sub(1)
     }
 
     /// Every sequence up to this length has been run, or one that is as good.
@@ -117,9 +114,7 @@ impl<S: System> Reach<S> {
 
     /// How many states have a witness shorter than `depth`.
     pub(crate) fn states_before(&self, depth: usize) -> usize {
-        depth
-            .checked_sub(1)
-            .map_or(0, |depth| self.levels.get(depth).copied().unwrap_or(self.paths.len()))
+        self.paths.shorter_than(depth)
     }
 
     /// How many states leave room for another step.
@@ -134,7 +129,7 @@ impl<S: System> Reach<S> {
 
     /// Whether no input leads to a state that has not been reached.
     pub(crate) fn is_closed(&self) -> bool {
-        self.is_whole() && self.waiting.is_empty() && !self.paths.is_empty()
+        self.is_whole() && self.waiting.is_empty() && self.paths.len() > 0
     }
 
     /// Whether states can be told to be the same.
@@ -188,7 +183,7 @@ impl<S: System> Reach<S> {
     pub(crate) fn visit(&mut self, walk: &mut Walk<S>, state: usize) -> Go<bool> {
         self.is_there = false;
         walk.follow(
-            &self.paths[state],
+            &self.paths.get(state),
             state.checked_sub(self.current()).and_then(|index| self.waiting[index].as_ref()),
         )
     }
@@ -212,10 +207,10 @@ impl<S: System> Reach<S> {
         walk: &mut Walk<'a, 'p, S>,
         apply: impl FnOnce(&mut Walk<'a, 'p, S>, usize) -> Go<()>,
     ) -> Go<Option<Tried>> {
-        if self.paths.is_empty() {
+        if self.paths.len() == 0 {
             walk.follow(&Path::default(), None)?;
-            let (to, is_new) = self.discover(walk, |_| Path::default())?;
-            (self.levels, self.is_there) = (vec![1], true);
+            let (to, is_new) = self.discover(walk, None)?;
+            self.is_there = true;
             return Ok(Some(Tried { from: None, to, is_new }));
         }
         let Some(input) = self.next_input(walk)? else { return Ok(None) };
@@ -223,7 +218,7 @@ impl<S: System> Reach<S> {
         self.is_there = false;
         self.inputs_tried += 1;
         apply(walk, input.0)?;
-        let (to, is_new) = self.discover(walk, |paths| paths[from].then(input.clone()))?;
+        let (to, is_new) = self.discover(walk, Some(&input))?;
         // A step that changes nothing saves the way back, where that would be a replay.
         self.is_there = to == Some(from) && self.needs_exactness() && self.waiting[0].is_none();
         Ok(Some(Tried { from: Some((from, input)), to, is_new }))
@@ -234,9 +229,7 @@ impl<S: System> Reach<S> {
         if let Some(spare) = self.untried.take_if(|untried| untried.is_empty()) {
             (self.spare, self.is_there) = (spare, false);
             self.waiting.pop_front();
-            if self.levels.last() == Some(&self.current()) {
-                self.levels.push(self.paths.len());
-            }
+            self.paths.move_on();
         }
     }
 
@@ -255,7 +248,7 @@ impl<S: System> Reach<S> {
             if !walk.runner.trusts_snapshots && self.merges() && self.needs_exactness() {
                 self.gap = Some(0);
             }
-            if !self.is_there && !walk.follow(&self.paths[self.current()], saved.as_ref())? {
+            if !self.is_there && !walk.follow(self.paths.current(), saved.as_ref())? {
                 (self.strayed, self.untried) = (true, Some(Vec::new()));
                 self.leave_out();
                 continue;
@@ -279,11 +272,11 @@ impl<S: System> Reach<S> {
         }
     }
 
-    /// The number of the current state, and whether it is new.
+    /// The number of the state that `input` or the reset has led to, and whether it is new.
     fn discover(
         &mut self,
         walk: &mut Walk<S>,
-        path: impl Fn(&[Path]) -> Path,
+        input: Option<&Arc<Input>>,
     ) -> Result<(Option<usize>, bool), Stop> {
         let runner = &mut *walk.runner;
         let key = match self.identity {
@@ -296,14 +289,10 @@ impl<S: System> Reach<S> {
                     if observation.is_exact || self.identity == Identity::Observed {
                         return observation.whole;
                     }
-                    let path = path(&self.paths);
-                    hash_of(&(
-                        observation.whole,
-                        path.steps()
-                            .into_iter()
-                            .map(|(op, args)| (op, args))
-                            .collect::<BTreeMap<_, _>>(),
-                    ))
+                    let steps =
+                        self.paths.current().steps().into_iter().chain(input.map(|it| &**it));
+                    let last_inputs = BTreeMap::from_iter(steps.map(|(op, args)| (op, args)));
+                    hash_of(&(observation.whole, last_inputs))
                 })
             }
         };
@@ -314,15 +303,15 @@ impl<S: System> Reach<S> {
         match key {
             _ if is_full => {
                 self.overflowed = true;
-                self.gap.get_or_insert(self.levels.len());
+                self.gap.get_or_insert(self.paths.level_count());
                 return Ok((None, false));
             }
             Some(key) => self.numbers.insert(key, number as u32),
             None if self.identity == Identity::InView => self.gap = Some(0),
             None => {}
         }
-        self.paths.push(path(&self.paths));
-        let will_run = self.limit.is_none_or(|limit| self.levels.len() < limit);
+        let will_run = self.limit.is_none_or(|limit| self.paths.level_count() < limit);
+        self.paths.push(input);
         self.waiting.push_back(if will_run && !runner.awaits_init() {
             runner.save()
         } else {
