@@ -64,18 +64,27 @@ impl Origins {
         found.map(|(_, offer)| offer)
     }
 
-    pub(crate) fn origin_at(&self, op: usize, parameter: usize, position: usize) -> Option<Origin> {
-        self.offer(op, parameter)?.get(position)?.1
+    /// The origin of `thing`, which was seen at `position`.
+    pub(crate) fn origin_of(
+        &self,
+        op: usize,
+        parameter: usize,
+        position: usize,
+        thing: &Value,
+    ) -> Option<Origin> {
+        let (offer, hash) = (self.offer(op, parameter)?, hash_of(thing));
+        let there = offer.get(position);
+        there.into_iter().chain(offer).find(|(known, _)| *known == hash).or(there)?.1
     }
 
-    /// Where `thing`, which was chosen as `choice` says, stands now.
-    pub(crate) fn position_of(
+    /// Where `thing`, which was chosen as `choice` says, stands now, and its hash now.
+    pub(crate) fn find(
         &self,
         op: usize,
         parameter: usize,
         thing: &Value,
         choice: Choice,
-    ) -> Option<usize> {
+    ) -> Option<(usize, u64)> {
         let (offer, origin, hash) = (self.offer(op, parameter)?, choice.origin?, hash_of(thing));
         // One step's things may come in any order, so their value counts before their number.
         let same = |(known, made): &(u64, Option<Origin>)| {
@@ -90,6 +99,6 @@ impl Origins {
                 .then_some(choice.position)
                 .or_else(|| offer.iter().position(wanted))
         };
-        find(&same).or_else(|| find(&nth))
+        find(&same).or_else(|| find(&nth)).map(|position| (position, offer[position].0))
     }
 }

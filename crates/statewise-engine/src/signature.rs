@@ -12,7 +12,7 @@ pub struct Signature {
     pub init: Option<usize>,
     /// Whether [`crate::System::accepts`] and [`crate::System::leads`] have anything to say.
     pub designed: bool,
-    /// Whether [`crate::System::finish`] checks anything.
+    /// Whether [`crate::System::finish`] has checks of the user's, so that it matters where a sequence ends.
     pub has_final_checks: bool,
     /// The kind of each entry of [`crate::View::measures`].
     pub measures: Vec<MeasureKind>,

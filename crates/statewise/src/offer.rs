@@ -181,7 +181,7 @@ impl<T, S> ByChoice<T, S> for &mut Offer<T, S> {
         S: Choices<T>,
     {
         let Some(choices) = self.0.take() else { return Answer::Taken(None) };
-        let (mut items, argue) = (choices.items().take(MOST_THINGS), argue());
+        let (items, argue) = (choices.items().take(MOST_THINGS), argue());
         let describe = |item| (argue.describe)(&S::argument(item));
         let count = match items.size_hint() {
             (least, Some(most)) if least == most => Some(most),
@@ -204,18 +204,31 @@ impl<T, S> ByChoice<T, S> for &mut Offer<T, S> {
             Question::Things(positions) => Answer::Things(
                 items.skip(positions.start).take(positions.len()).map(describe).collect(),
             ),
-            Question::Take(wanted) => {
-                let thing =
-                    wanted.choice().and_then(|choice| items.nth(choice.position)).map(S::argument);
-                // A collection that is built afresh may have another order each time.
-                let moved = argue.drawable
-                    && thing
-                        .as_ref()
-                        .is_none_or(|thing| (argue.describe)(thing) != *wanted.plain());
-                Answer::Taken(if moved { (argue.decode)(wanted.plain()) } else { thing })
-            }
+            Question::Take(wanted) => Answer::Taken(take(items, S::argument, wanted, &argue)),
         }
     }
+}
+
+/// The `wanted` one of `items`. A collection that is built afresh may have another order each time.
+fn take<I, T>(
+    mut items: impl Iterator<Item = I>,
+    argument: fn(I) -> T,
+    wanted: &Value,
+    argue: &Argue<T>,
+) -> Option<T> {
+    let is_wanted = |thing: &T| (argue.describe)(thing) == *wanted.plain();
+    let position = wanted.choice().map(|choice| choice.position);
+    if argue.drawable {
+        let there = position.and_then(|position| items.nth(position)).map(argument);
+        return there.filter(is_wanted).or_else(|| (argue.decode)(wanted.plain()));
+    }
+    let before = Vec::from_iter(items.by_ref().take(position?));
+    let there = items.next().map(argument);
+    if there.as_ref().is_some_and(is_wanted) {
+        return there;
+    }
+    // A description may change by itself, as that of a clock does.
+    before.into_iter().chain(items).map(argument).find(is_wanted).or(there)
 }
 
 #[diagnostic::on_unimplemented(

@@ -109,7 +109,7 @@ fn key<S: System>(runner: &mut Runner<S>, op: usize) -> Result<Option<u64>, Stop
     Ok(match runner.domain(op)? {
         Domain::Int(min, max) => Some(fingerprint_of(&(false, min, max))),
         Domain::Things(count) if count <= MOST_INPUTS => {
-            Some(fingerprint_of(&(true, runner.system.things(op, 0, &[], 0..count)?)))
+            Some(fingerprint_of(&(true, runner.things(op, 0..count)?)))
         }
         _ => None,
     })
@@ -161,9 +161,18 @@ fn complete<S: System>(
         None => range.members(MOST_INPUTS),
     };
     let Some(members) = members else { return Ok(false) };
+    // One look at them all, since the next may have them in another order.
+    let mut things = match domain {
+        Domain::Things(count) if count == members.len() => runner.things(op, 0..count)?,
+        _ => Vec::new(),
+    }
+    .into_iter();
     for member in members {
         let arg = match (&domain, member) {
-            (Domain::Things(_), Value::Int(position)) => runner.pick(op, position as usize)?,
+            (Domain::Things(_), Value::Int(position)) => match things.next() {
+                Some(thing) => runner.picked(op, position as usize, thing),
+                None => runner.pick(op, position as usize)?,
+            },
             (_, member) => member,
         };
         runner.trail.choose(arg);

@@ -1,7 +1,8 @@
 //! Makes chosen things and recorded steps fit the current state.
 
 use super::Runner;
-use crate::{Choice, Domain, Stop, System, Value};
+use crate::{Choice, Domain, Stop, System, Value, hash_of};
+use std::ops::Range;
 
 /// What to do with an argument that is no longer in its domain.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,14 +23,28 @@ pub(crate) enum Misfit {
 impl<S: System> Runner<S> {
     /// The existing thing at `position`, as the next argument of `op`.
     pub fn pick(&mut self, op: usize, position: usize) -> Result<Value, Stop> {
-        let earlier = self.trail.pending();
-        let thing = self.system.things(op, earlier.len(), earlier, position..position + 1)?.pop();
-        let thing = thing.ok_or_else(|| {
+        let thing = self.things(op, position..position + 1)?.pop().ok_or_else(|| {
             let name = &self.signature.operations[op].name;
             Stop::Broken(format!("the choices of `{name}` changed between two looks at one state"))
         })?;
-        let origin = self.origins.origin_at(op, earlier.len(), position);
-        Ok(Value::picked(thing, Choice { position, origin }))
+        Ok(self.picked(op, position, thing))
+    }
+
+    /// The things at `positions` for the next argument of `op`. A collection that is built afresh
+    /// may have another order at each look.
+    pub(crate) fn things(
+        &mut self,
+        op: usize,
+        positions: Range<usize>,
+    ) -> Result<Vec<Value>, Stop> {
+        let earlier = self.trail.pending();
+        self.system.things(op, earlier.len(), earlier, positions)
+    }
+
+    /// `thing`, which stood at `position`, as the next argument of `op`.
+    pub(crate) fn picked(&self, op: usize, position: usize, thing: Value) -> Value {
+        let origin = self.origins.origin_of(op, self.trail.pending().len(), position, &thing);
+        Value::picked(thing, Choice { position, origin })
     }
 
     /// Finds a recorded thing among the `count` that exist now: by origin, value, or position.
@@ -39,20 +54,23 @@ impl<S: System> Runner<S> {
         wanted: &Value,
         count: usize,
     ) -> Result<Option<Value>, Stop> {
-        let parameter = self.trail.pending().len();
-        let choice = wanted.choice();
-        let recorded = choice.map(|choice| choice.position.min(count - 1));
-        let by_origin = choice
-            .and_then(|choice| self.origins.position_of(op, parameter, wanted.plain(), choice));
-        if let Some(position) = by_origin.or(recorded).filter(|position| *position < count) {
-            let thing = self.pick(op, position)?;
-            if by_origin.is_some() || thing.plain() == wanted.plain() {
-                return Ok(Some(thing));
+        let (parameter, choice) = (self.trail.pending().len(), wanted.choice());
+        let by_origin =
+            choice.and_then(|choice| self.origins.find(op, parameter, wanted.plain(), choice));
+        let is_wanted = |thing: &Value| match by_origin {
+            Some((_, hash)) => hash_of(thing) == hash,
+            None => thing == wanted.plain(),
+        };
+        let likely = by_origin.map(|(position, _)| position).or(choice.map(|it| it.position));
+        let mut there = None;
+        if let Some(position) = likely {
+            let thing = there.insert(self.pick(op, position.min(count - 1))?);
+            if is_wanted(thing.plain()) {
+                return Ok(there);
             }
         }
-        let things = self.system.things(op, parameter, self.trail.pending(), 0..count)?;
-        let by_value = things.iter().position(|thing| thing == wanted.plain());
-        by_value.or(recorded).map(|position| self.pick(op, position)).transpose()
+        let found = self.things(op, 0..count)?.into_iter().enumerate().find(|it| is_wanted(&it.1));
+        Ok(found.map(|(position, thing)| self.picked(op, position, thing)).or(there))
     }
 
     /// Makes recorded `args` the pending arguments of `op`, and shows `each` domain on the way.

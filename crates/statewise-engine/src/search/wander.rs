@@ -67,6 +67,12 @@ impl<S: System> Walk<'_, '_, S> {
             return Ok(());
         }
         let length = self.search.wander.next_length(operations).min(self.search.longest);
+        // Only the state at the end gets these checks, so sequences must end at every length.
+        if self.runner.signature.has_final_checks && episode > 0 && self.search.rng.one_in(2) {
+            let halvings = self.search.rng.below(1 + length.ilog2() as usize);
+            let length = self.search.rng.below(length >> halvings);
+            return self.roam(length, true).map(drop);
+        }
         let can_fill = episode > 1
             && self.search.goes_deep(self.runner.tally.effort)
             && !self.search.survey.climbable.is_empty();

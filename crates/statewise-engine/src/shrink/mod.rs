@@ -82,6 +82,9 @@ impl<S: System> Gate<'_, '_, S> {
 
     /// Tries changes of several steps at once, and says whether one has helped.
     fn escape(&mut self) -> Result<bool, Halt> {
+        if self.best.is_empty() {
+            return Ok(false);
+        }
         // Each run of a long sequence is dear, so it is better to look for another first.
         let is_long = self.best.len() > steps::SHORT;
         Ok(is_long && self.search_afresh()?

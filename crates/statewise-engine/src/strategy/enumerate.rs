@@ -52,7 +52,7 @@ impl<S: System> Enumeration<S> {
             self.stopped = true;
             return Ok(());
         };
-        if step.is_new && walk.runner.signature.has_final_checks {
+        if step.is_new {
             self.reach.displace();
             walk.finish()?;
         }

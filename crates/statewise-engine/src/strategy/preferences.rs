@@ -11,6 +11,9 @@ use std::sync::Arc;
 /// The most inputs that an operation with a large domain gets in one setting, if steps are dear or cheap.
 const MOST_DRAWS: [u64; 2] = [32, 1024];
 
+/// Stands among the operations that failed in a setting.
+const FINAL_CHECKS: &str = "#[finally]";
+
 /// One setting of the preferences, and what was found there. It prints as a line for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
@@ -40,6 +43,8 @@ impl std::fmt::Display for Setting {
 enum Task {
     Run(Arc<Input>),
     Draw(usize),
+    /// Ends the sequence, with its final checks.
+    Finish,
 }
 
 pub(super) struct Tour<S: System> {
@@ -112,6 +117,7 @@ impl<S: System> Tour<S> {
         while self.tasks.len() as u64 > share {
             self.tasks.swap_remove(self.chooser.rng.below(self.tasks.len()));
         }
+        self.tasks.push(Task::Finish);
         self.tasks.reverse();
         self.history = History::default();
         Ok(Setting { witness, inputs: 0, whole, failures: Vec::new() })
@@ -164,6 +170,8 @@ impl<S: System> Tester<S> for Tour<S> {
         }
         walk.keep_pace()?;
         let (op, fits) = match &task {
+            Task::Finish if std::mem::take(&mut self.is_there) => return walk.finish(),
+            Task::Finish => return Ok(()),
             Task::Run(input) => (input.0, self.is_there && walk.runner.offer(input.0, &input.1)?),
             Task::Draw(op) => (
                 *op,
@@ -180,12 +188,15 @@ impl<S: System> Tester<S> for Tour<S> {
     fn failed(&mut self, found: Option<&Found>) {
         self.reach.displace();
         self.is_there = false;
-        let (Some(setting), Some(found)) = (
-            self.settings.iter_mut().flatten().last(),
-            found.filter(|found| !found.trail.is_empty()),
-        ) else {
+        let (Some(setting), Some(found)) = (self.settings.iter_mut().flatten().last(), found)
+        else {
             return;
         };
+        if found.at_end {
+            return setting.failures.push((FINAL_CHECKS.into(), found.fault.message.clone()));
+        } else if found.trail.is_empty() {
+            return;
+        }
         let failed = found.trail.last().0;
         self.tasks.retain(|task| {
             !matches!(task, Task::Draw(op) if *op == failed)

@@ -7,7 +7,7 @@ use crate::source::{mentions, unplaced};
 use crate::{
     Chart, Kind, Model, ModelError, NOWHERE, Name, Op, Oracle, Source, StateKind, Vars, suggest,
 };
-use statewise_engine::{Breach, Coverage, Operation, Parameter, Signature, Stop, Value};
+use statewise_engine::{Breach, Coverage, Domain, Operation, Parameter, Signature, Stop, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -85,6 +85,27 @@ fn events_without_ops(chart: &Chart, signature: &Signature) -> impl Iterator<Ite
     })
 }
 
+/// A step holds the upper half of `u128` as negative numbers, and a float that is not finite as its name.
+fn unreadable_arguments(chart: &Chart, signature: &Signature) -> impl Iterator<Item = ModelError> {
+    let parameters = signature.operations.iter().flat_map(|op| &op.parameters);
+    parameters.filter_map(|Parameter { name, fixed, .. }| {
+        let has = |values: &[Value], kind: fn(&Value) -> bool| values.iter().any(kind);
+        let what = match fixed.as_ref()? {
+            Domain::Int(i128::MIN, i128::MAX) => "have all of 128 bits",
+            Domain::OneOf(values)
+                if has(values, |it| matches!(it, Value::Float(_)))
+                    && has(values, |it| matches!(it, Value::Text(_))) =>
+            {
+                "be infinite or NaN"
+            }
+            _ => return None,
+        };
+        let code = chart.behaviour().find(|code| mentions(&code.value, name))?;
+        let message = format!("`{name}` may {what}, and a chart cannot read such a number");
+        Some(ModelError::new(&code.place, message).hint("narrow it with `#[from]`"))
+    })
+}
+
 /// Only what the chart reads gets its own name, since Rust allows names that JavaScript does not.
 fn reads(chart: &Chart, name: &str) -> bool {
     chart.behaviour().any(|code| mentions(&code.value, name))
@@ -112,6 +133,7 @@ impl Design {
         let mut errors = attach(&mut chart, predicates);
         errors.extend(states_without_predicates(&chart));
         errors.extend(events_without_ops(&chart, signature));
+        errors.extend(unreadable_arguments(&chart, signature));
         if !errors.is_empty() {
             let reports: Vec<_> = errors.iter().map(|error| source.render(error)).collect();
             return Err(reports.join("\n\n"));

@@ -55,6 +55,10 @@ pub(super) fn build<'js>(
     let object = match value {
         Value::Null => return Ok(Js::new_null(ctx.clone())),
         Value::Bool(flag) => return flag.into_js(ctx),
+        // A BigInt compares exactly, and refuses the sums that would round.
+        Value::Int(number) if number.abs_diff(0) > MAX_SAFE as u128 => {
+            return ctx.globals().get::<_, Function>("BigInt")?.call((number.to_string(),));
+        }
         Value::Int(number) => return Ok(Js::new_number(ctx.clone(), *number as f64)),
         Value::Float(number) => return Ok(Js::new_number(ctx.clone(), *number)),
         Value::Text(text) => return text.as_str().into_js(ctx),

@@ -12,7 +12,7 @@ pub(super) fn to_exact_js<'js>(ctx: &Ctx<'js>, value: &Value) -> rquickjs::Resul
 }
 
 fn is_inexact(value: &Value) -> bool {
-    matches!(value, Value::Int(number) if number.abs() > MAX_SAFE)
+    matches!(value, Value::Int(number) if number.abs_diff(0) > MAX_SAFE as u128)
 }
 
 /// Throws if `value`, which is called `name`, would lose digits.

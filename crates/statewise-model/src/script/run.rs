@@ -196,6 +196,11 @@ impl Slip {
     pub(super) fn at(self, expr: &Expr) -> ModelError {
         let hint = "only `do` and `before` may change anything, and only variables; `toSorted()` and `[...list]` make copies";
         let changes = SIGNS_OF_A_CHANGE.iter().any(|sign| self.message.contains(sign));
-        ModelError::new(&expr.place, self.message).hints(changes.then(|| hint.to_owned()))
+        let large =
+            "an integer beyond 2^53 is a BigInt, which can be compared but not kept or added to";
+        let is_large = self.message.to_lowercase().contains("bigint");
+        let hints = [changes.then_some(hint), is_large.then_some(large)];
+        ModelError::new(&expr.place, self.message)
+            .hints(hints.into_iter().flatten().map(Into::into))
     }
 }

@@ -201,3 +201,37 @@ fn nothing_is_drawn_from_outside_its_source() {
     }
     passes::<Bounds>();
 }
+
+#[test]
+fn a_choice_holds_though_its_collection_has_another_order_each_time() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    struct Id(u8);
+
+    fn ids() -> HashSet<Id> {
+        (0..8).map(Id).collect()
+    }
+
+    /// It fails on `link(Id(WRONG), Id(0))`.
+    #[derive(Default)]
+    struct Links<const WRONG: u8>;
+
+    #[statewise::machine]
+    impl<const WRONG: u8> Links<WRONG> {
+        #[op]
+        fn link(&self, #[from(ids())] a: Id, #[from(ids().into_iter().filter(|b| *b != a))] b: Id) {
+            assert!(a != b && (a, b) != (Id(WRONG), Id(0)));
+        }
+
+        #[fingerprint]
+        fn all(&self) -> u8 {
+            0
+        }
+    }
+    passes::<Links<8>>();
+    for _ in 0..20 {
+        let outcome =
+            statewise::Check::<Links<3>>::new().strategy(statewise::Strategy::Enumerate).run();
+        let steps = outcome.failure().map(|failure| failure.steps()[0].to_string());
+        assert_eq!(steps.as_deref(), Some(r#"link(a: "Id(3)", b: "Id(0)")"#));
+    }
+}

@@ -251,3 +251,45 @@ fn a_design_that_unfolds_gets_a_complete_suite() {
     );
     assert_eq!(suite_of::<Switch<true>>(1).failure().unwrap().steps().len(), 3);
 }
+
+#[test]
+fn a_guard_never_reads_a_number_that_is_not_the_argument() {
+    #[derive(Default)]
+    struct Gate(bool);
+
+    #[statewise::machine]
+    impl Gate {
+        #[op]
+        fn offer(&mut self, #[from(1 << 60..=(1 << 60) + 2)] bid: u64, _wide: u128) {
+            self.0 |= bid > self.limit();
+        }
+
+        #[op]
+        fn wait(&self, #[from([0.0, f64::INFINITY])] _time: f64) {}
+
+        #[measure]
+        fn limit(&self) -> u64 {
+            1 << 60
+        }
+
+        #[state]
+        fn open(&self) -> bool {
+            self.0
+        }
+
+        #[state]
+        fn shut(&self) -> bool {
+            !self.0
+        }
+    }
+    let with = |label: &str| against::<Gate>(&format!("stateDiagram-v2\nShut --> Open : {label}"));
+    assert_eq!(with("offer [bid > limit]").verdict(), Verdict::Passed);
+    for (label, cause) in [
+        ("offer [bid - 1 >= limit]", "is a BigInt"),
+        ("offer [wide > 0]", "128 bits"),
+        ("wait [time > 0]", "infinite"),
+    ] {
+        let ending = with(label).ending;
+        assert!(matches!(&ending, Ending::Broken(error, _) if error.contains(cause)), "{ending:?}");
+    }
+}

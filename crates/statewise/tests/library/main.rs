@@ -7,6 +7,7 @@ mod arguments;
 mod attributes;
 #[cfg(feature = "design")]
 mod designs;
+mod endings;
 #[cfg(feature = "explore")]
 mod exploring;
 mod pasting;
