@@ -99,7 +99,7 @@ impl Hearing<'_, '_> {
             (true, None) => system.describe_state(self.tally)?,
             (true, Some(_)) => {
                 let fields = system.output().into_iter().flat_map(fields);
-                system.disclose(Value::map(
+                system.mask_texts(Value::map(
                     fields.chain([("seen", Value::Map(system.oracle().seen()))]),
                 ))
             }
@@ -129,8 +129,8 @@ impl Hearing<'_, '_> {
                 name(LEFT),
                 name(RIGHT)
             ),
-            expected: Some(expected),
-            actual: Some(actual),
+            expected: Some(self.subject.runner.system.mask(&expected)),
+            actual: Some(self.subject.runner.system.mask(&actual)),
             state: None,
         }
     }

@@ -113,7 +113,7 @@ impl Environment {
     }
 
     /// For what may be secret, and for the folder, the database and the port, which differ from run to run.
-    pub fn stand_ins(&self) -> StandIns {
+    pub fn plain_stand_ins(&self) -> StandIns {
         let moved = |name: &str| PLACES.iter().any(|(place, _)| *place == name) || name == "PWD";
         let secrets =
             self.read.iter().filter(|(name, value)| is_secret(name, value) && !moved(name));
@@ -122,7 +122,12 @@ impl Environment {
             .chain([(self.dir.to_string_lossy().into_owned(), "dir".to_owned())])
             .chain(self.database.iter().cloned())
             .chain(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
-        with_spellings(named.collect())
+        named.collect()
+    }
+
+    /// The same in every spelling.
+    pub fn stand_ins(&self) -> StandIns {
+        with_spellings(self.plain_stand_ins(), |_, name| name.to_owned())
     }
 
     /// `text` as it may be shown.

@@ -1,6 +1,8 @@
 //! Keeps secrets, and what differs from run to run, out of what is shown.
 
 use super::message::{escape, inside_json_string};
+use statewise_engine::Value;
+use statewise_model::spell;
 use std::cmp::Reverse;
 
 /// Hiding a short value would garble the report, so that takes a name which suggests a secret.
@@ -15,19 +17,67 @@ pub fn is_secret(name: &str, value: &str) -> bool {
         || value.len() > 2 && SECRET_NAMES.iter().any(|sign| name.to_uppercase().contains(sign))
 }
 
-/// Adds how JSON and URLs spell each text, and puts the longest first, so that none leaves a tail.
-pub fn with_spellings(mut stand_ins: StandIns) -> StandIns {
-    let encoded = |(text, name): &(String, String)| {
-        [inside_json_string(text), escape(&text.into())].map(|spelling| (spelling, name.clone()))
-    };
-    let spellings: Vec<_> = stand_ins
-        .iter()
-        .flat_map(encoded)
-        .filter(|spelling| !stand_ins.contains(spelling))
-        .collect();
-    stand_ins.extend(spellings);
+/// How a text may be encoded where it turns up.
+#[derive(Clone, Copy)]
+pub enum Spelling {
+    Json,
+    Url,
+    /// As a database's blobs are shown.
+    Hex,
+}
+
+impl Spelling {
+    pub const ALL: [Spelling; 3] = [Spelling::Json, Spelling::Url, Spelling::Hex];
+
+    fn of(self, text: &str) -> String {
+        match self {
+            Spelling::Json => inside_json_string(text),
+            Spelling::Url => escape(&text.into()),
+            Spelling::Hex => text.bytes().map(|byte| format!("{byte:02x}")).collect(),
+        }
+    }
+}
+
+/// Adds the other spellings of each text, under what `rename` makes of its name. The longest come
+/// first, so that none leaves a tail.
+pub fn with_spellings(plain: StandIns, rename: impl Fn(Spelling, &str) -> String) -> StandIns {
+    let mut stand_ins = plain.clone();
+    for (text, name) in &plain {
+        let spelt = Spelling::ALL.map(|spelling| (spelling.of(text), rename(spelling, name)));
+        stand_ins.extend(spelt.into_iter().filter(|(spelt, _)| spelt != text));
+    }
     stand_ins.sort_by_key(|(text, _)| Reverse(text.len()));
     stand_ins
+}
+
+/// `value` with each text and each name in it masked.
+pub fn mask_texts(value: Value, stand_ins: &StandIns) -> Value {
+    map_scalars(value, &|scalar| match scalar {
+        Value::Text(text) => Value::Text(mask(&text, stand_ins)),
+        other => other,
+    })
+}
+
+/// `value` with a stand-in for each number that is a secret. That is for showing it, and not for sums.
+pub fn mask_numbers(value: Value, stand_ins: &StandIns) -> Value {
+    let numbers = stand_ins.iter().filter(|(_, name)| name != "port");
+    let numbers =
+        Vec::from_iter(numbers.filter_map(|(text, name)| Some((text.parse().ok()?, name))));
+    map_scalars(value, &|scalar| {
+        let secret = numbers.iter().find(|(number, _)| scalar == Value::Int(*number));
+        secret.map_or(scalar, |(_, name)| format!("${name}").into())
+    })
+}
+
+fn map_scalars(value: Value, change: &dyn Fn(Value) -> Value) -> Value {
+    match value {
+        Value::List(items) => items.into_iter().map(|item| map_scalars(item, change)).collect(),
+        Value::Map(fields) => Value::map(
+            (fields.into_iter())
+                .map(|(name, field)| (spell(&change(name.into())), map_scalars(field, change))),
+        ),
+        scalar => change(scalar),
+    }
 }
 
 pub fn mask(text: &str, stand_ins: &StandIns) -> String {

@@ -69,11 +69,10 @@ impl State {
             let content = match &entry.content {
                 File::File(blob) => match str::from_utf8(&blob.bytes).map(&mask) {
                     Ok(text) => crate::compare::structure(&text, ignore),
-                    Err(_) => Value::Text(format!(
-                        "{} bytes with the hash {:032x}",
-                        blob.bytes.len(),
-                        blob.hash
-                    )),
+                    Err(_) => Value::map([
+                        ("size", blob.bytes.len().into()),
+                        ("all of its bytes, hashed", hash_of(&blob.hash).into()),
+                    ]),
                 },
                 File::Link(target) => {
                     Value::Text(format!("a link to {}", mask(&target.to_string_lossy())))
@@ -81,7 +80,7 @@ impl State {
                 File::Folder | File::Opaque => Value::Null,
             };
             let fields = [("mode", Value::Text(format!("{:o}", entry.mode))), ("content", content)];
-            (entry.path.to_string_lossy().into_owned(), Value::map(fields))
+            (mask(&entry.path.to_string_lossy()), Value::map(fields))
         });
         let database = self.content.as_ref().ok().filter(|content| !content.is_empty());
         let files = Value::map(files.filter(|(path, _)| !path.is_empty()));

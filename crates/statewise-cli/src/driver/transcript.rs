@@ -3,12 +3,16 @@
 use super::action::{Action, Call, Deed, Done, Invocation};
 use super::environment::{Environment, PLACES};
 use super::program::{Database, Halt, Program, Resident};
-use super::secrets::{StandIns, hide_passwords};
+use super::secrets::{Spelling, StandIns, hide_passwords, with_spellings};
 use super::site::Site;
 use statewise_engine::repeats;
 use std::path::Path;
 
 const SHORTEST_ID: usize = 6;
+
+/// What an id may hold besides letters and digits, as `tr` reads it.
+const PLAIN_MARKS: &str = "_-";
+const BASE64_MARKS: &str = "+/=";
 
 /// Programs that a shell has its own version of, and that `env` reaches all the same.
 const SHELL_WORDS: [&str; 6] = ["echo", "printf", "test", "kill", "pwd", "time"];
@@ -165,31 +169,42 @@ fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> 
     lines
 }
 
+/// Whether `word` needs the wider alphabet, and is no path or setting with a known part.
+fn is_base64(word: &str, stand_ins: &StandIns) -> bool {
+    word.contains(|c| BASE64_MARKS.contains(c))
+        && word.len().is_multiple_of(4)
+        && stand_ins.iter().all(|(known, _)| !word.contains(known))
+}
+
+/// The name of the shell function that gives a text in this `spelling`, and what it pipes that through.
+fn speller(spelling: Spelling) -> (&'static str, &'static str) {
+    match spelling {
+        Spelling::Json => ("in_json", r#"sed 's/[\\"]/\\&/g'"#),
+        Spelling::Url => ("in_url", r"od -An -v -tx1 | tr -d ' \n' | sed 's/../%&/g'"),
+        Spelling::Hex => ("in_hex", r"od -An -v -tx1 | tr -d ' \n'"),
+    }
+}
+
 /// The line for `log[index]`. An id that the program makes up in it, and that a later step is
-/// given, is kept in a variable, since it may differ in the next run.
-fn step(log: &[Done], index: usize, stand_ins: &mut StandIns) -> String {
+/// given, is kept in a variable, since it may differ in the next run. It follows the `fixed` stand-ins.
+fn step(log: &[Done], index: usize, stand_ins: &mut StandIns, fixed: usize) -> String {
     let (plain, printed) = (line(&log[index].action, stand_ins), &log[index].printed);
-    let in_id = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     let mut captures = Vec::new();
-    for id in printed
-        .split(|c| !in_id(c))
-        .filter(|word| word.len() >= SHORTEST_ID && word.contains(|c: char| c.is_ascii_digit()))
-    {
-        let first_use = log.iter().position(|done| done.action.mentions(id));
-        if first_use.is_none_or(|first| first <= index)
-            || stand_ins.iter().any(|(known, _)| known.contains(id))
-        {
-            continue;
+    for marks in [BASE64_MARKS, PLAIN_MARKS] {
+        let words = printed.split(|c: char| !c.is_ascii_alphanumeric() && !marks.contains(c));
+        // An id is found again by counting words, so that other ids and times in the output may change.
+        for (id, number) in words.filter(|word| !word.is_empty()).zip(1..) {
+            let is_id = id.len() >= SHORTEST_ID
+                && id.contains(|c: char| c.is_ascii_digit())
+                && (marks == PLAIN_MARKS || is_base64(id, stand_ins))
+                && stand_ins.iter().all(|(known, _)| !known.contains(id));
+            let first_use = || log.iter().position(|done| done.action.mentions(id));
+            if is_id && first_use().is_some_and(|first| first > index) {
+                let name = format!("id{}", stand_ins.len() - fixed + 1);
+                captures.push(format!("{name}=$(printf '%s\\n' \"$out\" | tr -cs 'A-Za-z0-9{marks}' '\\n' | grep . | sed -n {number}p)"));
+                stand_ins.push((id.to_owned(), name));
+            }
         }
-        // It is found again by counting words, so that other ids and times in the output may change.
-        let number = 1 + printed
-            .split(|c| !in_id(c))
-            .filter(|word| !word.is_empty())
-            .take_while(|word| *word != id)
-            .count();
-        let name = format!("id{}", stand_ins.len());
-        captures.push(format!("{name}=$(printf '%s\\n' \"$out\" | tr -cs 'A-Za-z0-9_-' '\\n' | grep . | sed -n {number}p)"));
-        stand_ins.push((id.to_owned(), name));
     }
     if captures.is_empty() {
         plain
@@ -203,11 +218,18 @@ pub fn script(site: &Site, drifts: bool) -> String {
     let (program, environment, log) = (site.program(), &site.environment, &site.log);
     let mut lines = vec!["(".to_owned()];
     lines.extend(scratch_folder(program, environment));
-    let mut stand_ins = environment.stand_ins();
+    let mut stand_ins = with_spellings(environment.plain_stand_ins(), |spelling, name| {
+        format!(r#"({} "${name}")"#, speller(spelling).0)
+    });
     let url = site.url().map(|url| word(&hide_passwords(url.trim_end_matches('/')), &stand_ins));
     lines.extend(helpers(program, url, log));
     let fixed = stand_ins.len();
-    let steps: Vec<_> = (0..log.len()).map(|index| step(log, index, &mut stand_ins)).collect();
+    let steps: Vec<_> =
+        (0..log.len()).map(|index| step(log, index, &mut stand_ins, fixed)).collect();
+    for (name, filter) in Spelling::ALL.map(speller) {
+        let is_used = steps.iter().any(|step| step.contains(&format!("\"$({name} ")));
+        lines.extend(is_used.then(|| format!(r#"{name}() {{ printf %s "$1" | {filter}; }}"#)));
+    }
     if drifts && stand_ins.len() == fixed {
         lines.push("# The program chooses new ids in each run: put those in.".to_owned());
     }

@@ -297,3 +297,13 @@ fn relay(target: &str, frozen: PathBuf) -> String {
     });
     address
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_secret_in_a_blob_is_not_shown() {
+    let program = r#"python3 -c "import sqlite3, sys; sqlite3.connect('data.db').executescript(f\"create table t as select cast('{sys.argv[1]}' as blob) b\")" "$1""#;
+    let model = "system: { command: ./program, sqlite: data.db }\nops: { go: { run: '${env.TOKEN}', readonly: true } }";
+    let project = Project::new(program, model);
+    let output = project.statewise("test model.yaml").env("TOKEN", "hunter2".repeat(9)).output();
+    project.finish(output.unwrap()).exits(1).says(r#"b: "$TOKEN…"#);
+}

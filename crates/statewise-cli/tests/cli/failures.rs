@@ -257,3 +257,22 @@ invariants: { first: x < 2 }
     let guarded = model.replace("x == 0, do: x = next()", "next() <= 3, do: x = 1");
     Project::new("true", &guarded).run("check model.yaml").exits(2).says("no reset clears");
 }
+
+#[test]
+fn a_script_takes_a_whole_base64_token_and_encodes_a_secret_as_the_step_did() {
+    let program = r#"case $1 in
+        login) od -An -N4 -tx1 /dev/urandom | tr ' ' / | sed 's/$/+7b=/' | tee token ;;
+        use) [ "$2" = "$(cat token)" ] && [ "$(cat)" = '{"key":"say \"friend\""}' ] && echo accepted && exit 1 ;;
+    esac; exit 0"#;
+    let model = "
+vars: { tokens: [] }
+ops:
+  login: { run: login, do: 'tokens = [out.text]' }
+  use: { args: { token: { from: tokens } }, run: 'use ${token}', stdin: '${{ key: env.KEY }}' }";
+    let (project, key) = (Project::new(program, model), r#"say "friend""#);
+    let output = project.statewise("test model.yaml --json").env("KEY", key).output();
+    let json = project.finish(output.unwrap()).exits(1).json();
+    let script = json["failures"][0]["script"].as_str().unwrap();
+    assert!(!script.contains("friend"), "{script}");
+    project.shell(&format!("KEY='{key}'\n{script}")).says("accepted");
+}

@@ -212,3 +212,24 @@ fn an_expression_stuck_in_a_built_in_function_ends_the_run_and_leaves_nothing() 
     assert!(run.json()["error"].as_str().unwrap().contains("ran for more than 2 s"));
     assert!(!any_alive(&project) && project.list("statewise-failures").is_empty());
 }
+
+#[test]
+fn a_secret_is_shown_neither_as_a_name_nor_as_a_number() {
+    let program = r#": >"session-$TOKEN-$(ls | wc -l)"; echo "{\"$TOKEN\": $PIN}" >state.json"#;
+    let model = "
+system: { command: ./program, env: { TOKEN: '${env.TOKEN}', PIN: '${env.PIN}' } }
+ops: { go: }
+observe: { state: json('state.json') }
+laws: { idle: [[go], []] }";
+    let project = Project::new(program, model);
+    for (command, code) in [("test model.yaml --json", 1), ("explore model.yaml --depth 2", 0)] {
+        let mut command = project.statewise(command);
+        let output = command.env("TOKEN", "hunter2secret").env("PIN", "73197319").output();
+        let run = project.finish(output.unwrap()).exits(code).says("$TOKEN").says("$PIN");
+        assert!(
+            !run.stdout.contains("hunter2") && !run.stdout.contains("73197319"),
+            "{}",
+            run.stdout
+        );
+    }
+}

@@ -199,3 +199,13 @@ ops:
         .exits(1);
     assert!(!run.says("m: fails from 100").stdout.contains("only"));
 }
+
+#[test]
+fn exploring_says_when_one_sequence_leads_to_states_that_look_different() {
+    let model = "system: { process: ./program }\nops: { make: { send: make }, show: { send: show, readonly: true } }";
+    for (id, varies) in [("$$", true), ("7", false)] {
+        let program = format!("while read -r op; do [ $op = make ] && id={id}; echo $id; done");
+        let run = Project::new(&program, model).run("explore model.yaml --depth 2").exits(0);
+        assert_eq!(run.stdout.contains("the count is too high"), varies, "{}", run.stdout);
+    }
+}

@@ -59,6 +59,8 @@ pub(crate) struct Reach<S: System> {
     gap: Option<usize>,
     overflowed: bool,
     strayed: bool,
+    /// Whether a witness has led to a state that looks new.
+    has_varied: bool,
     has_guessed: bool,
 }
 
@@ -86,6 +88,7 @@ impl<S: System> Reach<S> {
             gap: None,
             overflowed: false,
             strayed: false,
+            has_varied: false,
             has_guessed: false,
         }
     }
@@ -159,6 +162,9 @@ impl<S: System> Reach<S> {
             self.strayed.then(|| {
                 "a witness did not lead to its state again, so the program is not deterministic"
                     .into()
+            }),
+            self.has_varied.then(|| {
+                "one sequence led to states that look different, as with random ids or times, so the count is too high".into()
             }),
         ];
         gaps.into_iter().flatten().collect()
@@ -255,6 +261,9 @@ impl<S: System> Reach<S> {
             }
             self.is_there = true;
             if self.untried.is_none() {
+                if self.identity == Identity::Observed && self.waiting[0].is_none() {
+                    self.compare_with_first_visit(walk)?;
+                }
                 let mut inputs = std::mem::take(&mut self.spare);
                 self.menu.list(walk.runner, &mut inputs)?;
                 inputs.reverse();
@@ -270,6 +279,20 @@ impl<S: System> Reach<S> {
             self.strayed = true;
             self.leave_out();
         }
+    }
+
+    /// Notes if the current state, which has been replayed, does not look as it did.
+    fn compare_with_first_visit(&mut self, walk: &mut Walk<S>) -> Result<(), Stop> {
+        let runner = &mut *walk.runner;
+        if !self.has_varied
+            && !runner.awaits_init()
+            && let Some(observation) = runner.system.observe(&mut runner.tally)?
+            && self.numbers.get(observation.whole) != Some(self.current() as u32)
+        {
+            self.has_varied = true;
+            self.leave_out();
+        }
+        Ok(())
     }
 
     /// The number of the state that `input` or the reset has led to, and whether it is new.

@@ -223,7 +223,7 @@ impl<S: System> Tester<S> for Tour<S> {
         }
         if outcome.ending == Ending::CutShort {
             outcome.notes.push(format!(
-                "when the budget ended, {} had been found, and testing had begun in {}",
+                "when the budget ended, {} had been found, and testing had begun in {}; a time or an id that is stored with a setting makes it a new one",
                 counted(self.reach.state_count() as u64, "setting"),
                 outcome.settings.len(),
             ));

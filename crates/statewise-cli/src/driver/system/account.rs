@@ -50,7 +50,7 @@ impl ProgramSystem<'_> {
             .storage
             .state()
             .parts(self.site.storage.filter(), ignore, |text| self.mask(text));
-        let seen = ignore.value(&self.disclose(Value::Map(self.oracle.seen())));
+        let seen = ignore.value(&self.mask_texts(Value::Map(self.oracle.seen())));
         let parts = stored.into_iter().chain([("seen", seen), ("outputs", Value::map(outputs))]);
         Ok(Value::map(parts.filter(|(_, part)| part.nested_count() > 0)))
     }

@@ -5,6 +5,7 @@ mod send;
 mod steps;
 
 use super::program::{Law, Program, Via};
+use super::secrets::{mask_numbers, mask_texts};
 use super::site::{Saved, Sent, Site, Versions};
 use super::state::State;
 use super::storage::Storage;
@@ -88,6 +89,11 @@ impl<'a> ProgramSystem<'a> {
         self.site.environment.mask(text)
     }
 
+    /// The same for the texts and names in `value`.
+    pub fn mask_texts(&self, value: Value) -> Value {
+        mask_texts(value, &self.site.environment.stand_ins())
+    }
+
     /// What the program gave in the last step.
     pub fn output(&self) -> Option<&Output> {
         self.last.as_ref().map(|sent| &*sent.known.output)
@@ -118,7 +124,8 @@ impl<'a> ProgramSystem<'a> {
         let ignores = !program.ignored.is_empty() || !program.ignored_columns.is_empty();
         let seen = if program.has_memory() || ignores { self.oracle.seen() } else { Vec::new() };
         let is_hidden = program.has_memory() && seen.is_empty() && program.database.is_none();
-        let seen = self.disclose(Value::Map(seen));
+        let seen =
+            if seen.is_empty() { Value::Map(seen) } else { self.mask_texts(Value::Map(seen)) };
         let own = hash_of(&(state.fingerprint(), self.oracle.model().ignore.value(&seen)));
         self.observation = None;
         self.view = View {
@@ -264,14 +271,8 @@ impl System for ProgramSystem<'_> {
     }
 
     fn disclose(&self, thing: Value) -> Value {
-        match thing {
-            Value::Text(text) => Value::Text(self.mask(&text)),
-            Value::List(items) => items.into_iter().map(|item| self.disclose(item)).collect(),
-            Value::Map(fields) => {
-                Value::map(fields.into_iter().map(|(name, field)| (name, self.disclose(field))))
-            }
-            other => other,
-        }
+        let stand_ins = self.site.environment.stand_ins();
+        mask_numbers(mask_texts(thing, &stand_ins), &stand_ins)
     }
 
     fn moment(&self) -> Moment {

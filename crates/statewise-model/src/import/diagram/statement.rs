@@ -67,9 +67,8 @@ pub(super) fn parse(line: &str) -> Option<Statement<'_>> {
 fn declaration(text: &str) -> Option<Declaration<'_>> {
     let (first, mut rest) = name(text)?;
     let mut state = Declaration { name: first, ..Declaration::default() };
-    if let (word, alias) = keyword(rest)
-        && word == "as"
-    {
+    let (word, alias) = keyword(rest);
+    if word == "as" {
         let (second, after) = name(alias)?;
         let (name, title) = if alias.starts_with('"') { (first, second) } else { (second, first) };
         (state.name, state.title, rest) = (name, Some(title), after);
