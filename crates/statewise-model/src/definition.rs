@@ -30,6 +30,9 @@ pub struct Model {
     pub ignore: crate::Ignore,
 }
 
+/// With these, code can read a variable that it does not name.
+const WAYS_TO_ANY_NAME: [&str; 3] = ["globalThis", "eval", "Function"];
+
 /// Whether `code` has a free name that is `wanted`.
 fn uses(code: &str, wanted: impl Fn(&str) -> bool) -> bool {
     words(code).any(|(_, word)| wanted(word))
@@ -94,18 +97,25 @@ impl Model {
 
     /// Whether `code` may read `name`, by itself or through a function.
     pub(crate) fn may_read(&self, code: &str, name: &str) -> bool {
-        let is_in_functions = self.functions.iter().any(|it| mentions(&it.text(), name));
-        uses(code, |word| word == name) || is_in_functions && self.may_call(code)
+        let is_it = |word: &str| word == name || WAYS_TO_ANY_NAME.contains(&word);
+        let is_in_functions =
+            self.functions.iter().any(|it| words(&it.text()).any(|(_, word)| is_it(word)));
+        uses(code, |word| word == name)
+            || WAYS_TO_ANY_NAME.iter().any(|way| mentions(code, way))
+            || is_in_functions && self.may_call(code)
     }
 
     /// Whether `code` may use something that the `functions` declare.
     pub(crate) fn may_call(&self, code: &str) -> bool {
         let functions = self.functions.iter().map(Function::text).collect::<Vec<_>>().join("\n");
-        uses(code, |word| {
-            self.vars.iter().all(|(var, _)| var.value != word)
-                && word != "seen"
-                && mentions(&functions, word)
-        })
+        // A method that they add to a built-in type is called without a name of theirs.
+        let calls_a_method = mentions(&functions, "prototype") && code.contains('.');
+        calls_a_method
+            || uses(code, |word| {
+                self.vars.iter().all(|(var, _)| var.value != word)
+                    && word != "seen"
+                    && mentions(&functions, word)
+            })
     }
 
     /// If the model says of no step what it shows, the same with a predicate for each innermost

@@ -24,6 +24,12 @@ impl Ignore {
         self.0.is_empty()
     }
 
+    /// The entries that `other` lacks.
+    pub(crate) fn beyond<'a>(&'a self, other: &'a Ignore) -> impl Iterator<Item = &'a String> {
+        let entries = self.0.iter().map(|(entry, _)| entry);
+        entries.filter(|entry| other.0.iter().all(|(own, _)| own != *entry))
+    }
+
     /// `text` with a mark in place of each match.
     pub fn text(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, (_, regex)| {

@@ -3,7 +3,7 @@ use crate::arguments::Check;
 use crate::driver::check_templates;
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, report, terminal};
-use statewise_model::{Bound, Finding, Relation, Source};
+use statewise_model::{Bound, Finding, Relation, Source, same};
 use statewise_store::{CheckResult, Remark};
 use std::path::PathBuf;
 
@@ -55,17 +55,19 @@ fn search(file: &ModelFile) -> Result<CheckResult, String> {
 }
 
 fn compare(child: &ModelFile, parent: &ModelFile) -> Result<CheckResult, String> {
-    let kinship = statewise_model::compare(&child.model, &parent.model)?;
+    let mut kinship = statewise_model::compare(&child.model, &parent.model)?;
+    let lost =
+        parent.laws().filter(|law| child.laws().all(|own| !same(&own.written, &law.written)));
+    kinship.bounds.extend(lost.map(|law| Bound::Law(law.name.clone())));
     let relation = match kinship.relation {
         Relation::Subtype => "subtype",
         Relation::Specialisation => "specialisation",
         Relation::Neither => "neither",
     };
     // Behaviour that could not be compared at all is no evidence for a subtype.
-    let open = kinship
-        .bounds
-        .iter()
-        .filter(|bound| matches!(bound, Bound::NeedsProgram(_) | Bound::Incomparable(_)));
+    let open = kinship.bounds.iter().filter(|bound| {
+        matches!(bound, Bound::NeedsProgram(_) | Bound::Incomparable(_) | Bound::Law(_))
+    });
     let undecided = open.map(|bound| Remark {
         kind: "not compared".into(),
         message: bound.to_string(),

@@ -4,6 +4,7 @@ use crate::compare::Lineup;
 use crate::driver::Program;
 use crate::file::ModelFile;
 use statewise_engine::{Ending, Outcome, Verdict};
+use std::sync::atomic::Ordering;
 
 /// What `outcome` takes for granted. The run may also have relied on states that were `restored`.
 pub fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<String> {
@@ -37,9 +38,7 @@ pub fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
     if outcome.verdict() != Verdict::Passed {
         return;
     }
-    let answered =
-        outcome.operations.iter().zip(&lineup.program.ops).filter(|(_, op)| op.is_answered());
-    if answered.map(|(usage, _)| usage.runs).max() == Some(0) {
+    if !lineup.program.has_answered.load(Ordering::Relaxed) {
         outcome.ending = Ending::NothingRan;
     } else if let Some(omission) = lineup.omission() {
         outcome.ending = Ending::Untested(omission.into());

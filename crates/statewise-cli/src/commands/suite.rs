@@ -3,7 +3,6 @@ use crate::arguments::{Export, Suite};
 use crate::file::{Flags, ModelFile};
 use crate::{Exit, export, terminal};
 use statewise_engine::counted;
-use statewise_model::plan;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::sync::Arc;
 
@@ -18,8 +17,7 @@ pub fn suite(arguments: &Suite) -> Result<Exit, String> {
             _ => Export::Jsonl,
         });
     let model = file.model.with_visible_states().map_or(file.model.clone(), Arc::new);
-    let plan =
-        plan(&model, &file.program.templates().collect::<Vec<_>>(), &arguments.size.options())?;
+    let plan = file.suite(&model, &arguments.size.options())?;
     let export = export::prepare(format, &plan, &model, &arguments.constructor)?;
     let written = match output {
         Some(path) => statewise_store::replace_with(path, |file| write(&*export, file)),

@@ -150,12 +150,7 @@ fn strategy(test: &Test, file: &ModelFile, lineup: &Lineup) -> Result<Strategy, 
         Sarte => return Ok(Strategy::Sarte(test.rounds.sarte())),
         Enumerate => return Ok(Strategy::Enumerate),
         Suite => {
-            let templates: Vec<_> = file.program.templates().collect();
-            return Ok(Strategy::Suite(Arc::new(statewise_model::plan(
-                &file.model,
-                &templates,
-                &test.size.options(),
-            )?)));
+            return Ok(Strategy::Suite(Arc::new(file.suite(&file.model, &test.size.options())?)));
         }
     };
     Err(refusal.into())

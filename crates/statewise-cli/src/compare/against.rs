@@ -7,8 +7,6 @@ use crate::driver::ProgramSystem;
 use statewise_engine::{Fault, Shortcuts, Stop, System, Tally, Trail, Value};
 use statewise_model::{Output, side_by_side};
 
-const MOST_BYTES_SHOWN: usize = 8;
-
 pub struct Reference<'a> {
     pub follower: Follower<'a>,
     /// A second copy, which runs only when the results differ, and never takes a shortcut.
@@ -22,17 +20,7 @@ pub struct Reference<'a> {
 
 fn outcome(system: &ProgramSystem) -> Option<Value> {
     let output = system.output()?;
-    Some(result(output, &system.mask(output.text()), &system.oracle().model().ignore))
-}
-
-/// The first few of those bytes that are no text, from where the two `outputs` part.
-fn undecoded_from_difference(outputs: [&Output; 2]) -> [String; 2] {
-    let [expected, actual] = outputs.map(|output| &output.undecoded);
-    let alike = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
-    [expected, actual].map(|bytes| {
-        let shown = &bytes[alike..bytes.len().min(alike + MOST_BYTES_SHOWN)];
-        format!("the bytes {shown:02X?}, which are no text")
-    })
+    Some(result(output, &system.mask(output.exact_text()), &system.oracle().model().ignore))
 }
 
 /// `stop`, as something that happened to the copy of this `name`.
@@ -96,8 +84,8 @@ impl<'a> Reference<'a> {
         let op = &subject.runner.signature.operations[trail.last().0].name;
         if self.lost {
             return Ok(());
-        } else if (expected.status, &expected.stdout, &expected.undecoded)
-            == (actual.status, &actual.stdout, &actual.undecoded)
+        } else if (expected.status, &expected.stdout, &expected.spelt_out)
+            == (actual.status, &actual.stdout, &actual.spelt_out)
         {
             return match expected.truncated || actual.truncated {
                 true => Err(Stop::Broken(format!(
@@ -142,17 +130,14 @@ impl<'a> Reference<'a> {
             _ if outputs[0].status != outputs[1].status => {
                 ("status", mask(outputs.map(Output::account)))
             }
-            _ if outputs[0].stdout == outputs[1].stdout => {
-                ("output", undecoded_from_difference(outputs))
-            }
             [
                 expected @ (Value::List(_) | Value::Map(_)),
                 actual @ (Value::List(_) | Value::Map(_)),
-            ] => {
+            ] if outputs.iter().all(|output| output.spelt_out.is_none()) => {
                 let ignore = &systems[0].oracle().model().ignore;
                 ("output", mask(side_by_side([&ignore.value(&expected), &ignore.value(&actual)])))
             }
-            _ => ("output", mask(outputs.map(|output| output.text().to_owned()))),
+            _ => ("output", mask(outputs.map(|output| output.exact_text().to_owned()))),
         };
         Fault {
             check: "difference".into(),

@@ -99,7 +99,7 @@ impl Hearing<'_, '_> {
             (true, None) => system.describe_state(self.tally)?,
             (true, Some(_)) => {
                 let fields = system.output().into_iter().flat_map(fields);
-                system.mask_texts(Value::map(
+                system.mask_ports(Value::map(
                     fields.chain([("seen", Value::Map(system.oracle().seen()))]),
                 ))
             }

@@ -1,6 +1,6 @@
 //! Outputs and files as values, so that they can be compared part by part.
 
-use statewise_engine::{Value, hash_of};
+use statewise_engine::Value;
 use statewise_model::{Ignore, Output};
 
 /// The one field of a map that stands for a line of text. No JSON has it.
@@ -8,8 +8,6 @@ pub const WORDS: &str = "\0words";
 
 /// These end a word. Colons, dots and dashes do not, so that a time or an id stays one.
 const PUNCTUATION: &str = ",;\"'()[]{}<>|=&?";
-
-const UNDECODED: &str = "hash of the bytes that are no text";
 
 pub fn is_word(token: &str) -> bool {
     !token.starts_with(|c: char| c.is_whitespace() || PUNCTUATION.contains(c))
@@ -38,13 +36,7 @@ pub fn structure(text: &str, ignore: &Ignore) -> Value {
 
 /// A step's status, with the `text` of its output.
 pub fn result(output: &Output, text: &str, ignore: &Ignore) -> Value {
-    // As one number, they are masked as a whole if they vary.
-    let bytes = if output.undecoded.is_empty() { 0 } else { hash_of(&output.undecoded) };
-    Value::map([
-        ("status", Value::Int(output.status.into())),
-        ("output", structure(text, ignore)),
-        (UNDECODED, bytes.into()),
-    ])
+    Value::map([("status", Value::Int(output.status.into())), ("output", structure(text, ignore))])
 }
 
 /// `value` with each line of words as text again.
@@ -55,8 +47,7 @@ pub fn readable(value: &Value) -> Value {
         }
         (Value::List(items), _) => items.iter().map(readable).collect(),
         (Value::Map(fields), _) => {
-            let shown = fields.iter().filter(|it| it.0 != UNDECODED || it.1 != Value::Int(0));
-            Value::map(shown.map(|(name, field)| (name, readable(field))))
+            Value::map(fields.iter().map(|(name, field)| (name, readable(field))))
         }
         (other, _) => other.clone(),
     }

@@ -222,7 +222,7 @@ impl System for Comparing<'_> {
                 reference.name
             )
         });
-        self.variation.notes().chain(lost).collect()
+        self.variation.notes().map(|note| self.subject().mask(&note)).chain(lost).collect()
     }
 
     fn script(&self, trail: &Trail, fault: &Fault, drifts: bool) -> String {

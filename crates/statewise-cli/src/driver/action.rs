@@ -110,8 +110,8 @@ impl From<Deed> for Action {
 }
 
 impl Action {
-    /// Whether `text` stands anywhere in what the program is given.
-    pub fn mentions(&self, text: &str) -> bool {
+    /// How often `text` stands in what the program is given.
+    pub fn count(&self, text: &str) -> usize {
         fn values(named: &[(String, String)]) -> impl Iterator<Item = &String> {
             named.iter().map(|(_, value)| value)
         }
@@ -126,7 +126,7 @@ impl Action {
             Some(Deed::End(_)) | None => Vec::new(),
         };
         given.extend(self.write.iter().map(|(_, content)| content));
-        given.iter().any(|given| given.contains(text))
+        given.iter().map(|given| given.matches(text).count()).sum()
     }
 }
 

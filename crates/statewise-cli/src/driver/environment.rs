@@ -1,7 +1,7 @@
 //! The environment that a program runs in.
 
 use super::program::Program;
-use super::secrets::{StandIns, is_secret, mask, with_spellings};
+use super::secrets::{PORT, StandIns, is_secret, mask, with_spellings};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -121,11 +121,15 @@ impl Environment {
             .map(|(name, value)| (value.clone(), name.clone()))
             .chain([(self.dir.to_string_lossy().into_owned(), "dir".to_owned())])
             .chain(self.database.iter().cloned())
-            .chain(self.ports.iter().map(|port| (port.to_string(), "port".to_owned())));
+            .chain(self.port_stand_ins());
         named.collect()
     }
 
-    /// The same in every spelling.
+    pub fn port_stand_ins(&self) -> StandIns {
+        self.ports.iter().map(|port| (port.to_string(), PORT.to_owned())).collect()
+    }
+
+    /// The plain stand-ins in every spelling.
     pub fn stand_ins(&self) -> StandIns {
         with_spellings(self.plain_stand_ins(), |_, name| name.to_owned())
     }

@@ -31,9 +31,15 @@ pub struct Pipes {
     pub truncated: bool,
 }
 
-/// The `bytes` that are not UTF-8.
-pub fn undecoded(bytes: &[u8]) -> Vec<u8> {
-    bytes.utf8_chunks().flat_map(|chunk| chunk.invalid()).copied().collect()
+/// For [`Output::spelt_out`].
+pub fn spell_out(bytes: &[u8]) -> Option<String> {
+    str::from_utf8(bytes).err()?;
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("\u{fffd}{byte:02X}")));
+    }
+    Some(text)
 }
 
 impl Pipes {
@@ -137,7 +143,7 @@ impl Pipes {
     pub fn take(&mut self, length: usize) -> Output {
         let output = Output {
             stdout: String::from_utf8_lossy(&self.stdout[..length]).into_owned(),
-            undecoded: undecoded(&self.stdout[..length]),
+            spelt_out: spell_out(&self.stdout[..length]),
             stderr: String::from_utf8_lossy(&self.stderr).into_owned(),
             truncated: self.truncated,
             ..Output::default()

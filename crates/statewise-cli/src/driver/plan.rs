@@ -11,7 +11,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The names of a law's last results.
 pub struct Plan {
     /// The names that templates have besides variables and arguments, and their values.
     names: Vec<&'static str>,

@@ -3,10 +3,11 @@
 use super::message::{Json, Line, Request};
 use crate::database::Columns;
 use globset::GlobSet;
+use statewise_engine::Value;
 use statewise_model::Template;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub struct Program {
     pub database: Option<Database>,
     /// Whether any copy of the program has been seen to put anything in it.
     pub has_used_database: Arc<AtomicBool>,
+    /// Whether any copy has answered a step or a probe, apart from `setup`.
+    pub has_answered: Arc<AtomicBool>,
     pub prepare: Vec<Command>,
     pub env: Vec<(String, Template)>,
     /// Each file's path in the folder, and where it is copied from.
@@ -97,6 +100,8 @@ pub struct Law {
     pub sequences: [Vec<LawStep>; 2],
     /// The relation between their last outputs. Without one, they must end in the same state.
     pub expect: Option<Template>,
+    /// All of it as data, for telling whether another model has the same.
+    pub written: Value,
 }
 
 #[derive(Clone)]
@@ -151,6 +156,11 @@ impl Program {
     /// Whether the program keeps running between steps, and so has state that cannot be saved.
     pub fn has_memory(&self) -> bool {
         self.resident.is_some() || self.url.is_some()
+    }
+
+    /// Notes that a step of `op` has been sent, and not as part of `setup`.
+    pub fn count_as_tested(&self, op: usize) {
+        self.has_answered.fetch_or(self.ops[op].is_answered(), Ordering::Relaxed);
     }
 
     pub fn is(&self, kind: Resident) -> bool {

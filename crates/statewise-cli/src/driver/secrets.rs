@@ -2,12 +2,13 @@
 
 use super::message::{escape, inside_json_string};
 use statewise_engine::Value;
-use statewise_model::spell;
 use std::cmp::Reverse;
 
 /// Hiding a short value would garble the report, so that takes a name which suggests a secret.
 const SHORTEST_SECRET: usize = 8;
 const SECRET_NAMES: [&str; 6] = ["SECRET", "TOKEN", "PASS", "KEY", "AUTH", "PIN"];
+
+pub const PORT: &str = "port";
 
 /// Texts that must not be shown, each with the shell variable that stands for it.
 pub type StandIns = Vec<(String, String)>;
@@ -50,32 +51,37 @@ pub fn with_spellings(plain: StandIns, rename: impl Fn(Spelling, &str) -> String
     stand_ins
 }
 
-/// `value` with each text and each name in it masked.
+/// `value` with each text in it masked.
 pub fn mask_texts(value: Value, stand_ins: &StandIns) -> Value {
-    map_scalars(value, &|scalar| match scalar {
+    let change = |scalar| match scalar {
         Value::Text(text) => Value::Text(mask(&text, stand_ins)),
         other => other,
-    })
+    };
+    map_parts(value, &|name| name, &change)
 }
 
-/// `value` with a stand-in for each number that is a secret. That is for showing it, and not for sums.
-pub fn mask_numbers(value: Value, stand_ins: &StandIns) -> Value {
-    let numbers = stand_ins.iter().filter(|(_, name)| name != "port");
+/// `value` with its names and numbers masked too. That is for showing it, and not for reading it.
+pub fn mask_all(value: Value, stand_ins: &StandIns) -> Value {
+    let numbers = stand_ins.iter().filter(|(_, name)| name != PORT);
     let numbers =
         Vec::from_iter(numbers.filter_map(|(text, name)| Some((text.parse().ok()?, name))));
-    map_scalars(value, &|scalar| {
+    map_parts(mask_texts(value, stand_ins), &|name| mask(&name, stand_ins), &|scalar| {
         let secret = numbers.iter().find(|(number, _)| scalar == Value::Int(*number));
         secret.map_or(scalar, |(_, name)| format!("${name}").into())
     })
 }
 
-fn map_scalars(value: Value, change: &dyn Fn(Value) -> Value) -> Value {
+fn map_parts(
+    value: Value,
+    rename: &dyn Fn(String) -> String,
+    change: &dyn Fn(Value) -> Value,
+) -> Value {
+    let map = |part| map_parts(part, rename, change);
     match value {
-        Value::List(items) => items.into_iter().map(|item| map_scalars(item, change)).collect(),
-        Value::Map(fields) => Value::map(
-            (fields.into_iter())
-                .map(|(name, field)| (spell(&change(name.into())), map_scalars(field, change))),
-        ),
+        Value::List(items) => items.into_iter().map(map).collect(),
+        Value::Map(fields) => {
+            Value::map(fields.into_iter().map(|(name, field)| (rename(name), map(field))))
+        }
         scalar => change(scalar),
     }
 }
@@ -83,7 +89,7 @@ fn map_scalars(value: Value, change: &dyn Fn(Value) -> Value) -> Value {
 pub fn mask(text: &str, stand_ins: &StandIns) -> String {
     stand_ins.iter().fold(text.to_owned(), |text, (hidden, name)| match name.as_str() {
         // A number is a port only where it looks like one.
-        "port" => [":", "port "].iter().fold(text, |text, sign| {
+        PORT => [":", "port "].iter().fold(text, |text, sign| {
             text.replace(&format!("{sign}{hidden}"), &format!("{sign}$port"))
         }),
         _ => replace(text, hidden, &format!("${name}")),

@@ -12,7 +12,7 @@ const SHORTEST_ID: usize = 6;
 
 /// What an id may hold besides letters and digits, as `tr` reads it.
 const PLAIN_MARKS: &str = "_-";
-const BASE64_MARKS: &str = "+/=";
+const BASE64_MARKS: &str = "+/=_-";
 
 /// Programs that a shell has its own version of, and that `env` reaches all the same.
 const SHELL_WORDS: [&str; 6] = ["echo", "printf", "test", "kill", "pwd", "time"];
@@ -171,9 +171,15 @@ fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> 
 
 /// Whether `word` needs the wider alphabet, and is no path or setting with a known part.
 fn is_base64(word: &str, stand_ins: &StandIns) -> bool {
-    word.contains(|c| BASE64_MARKS.contains(c))
+    word.contains(|c| BASE64_MARKS.contains(c) && !PLAIN_MARKS.contains(c))
         && word.len().is_multiple_of(4)
         && stand_ins.iter().all(|(known, _)| !word.contains(known))
+}
+
+/// Whether `part` lies in `whole`, and no step is given it without the rest.
+fn is_only_part_of(log: &[Done], part: &str, whole: &str) -> bool {
+    let count = |text| log.iter().map(|done| done.action.count(text)).sum::<usize>();
+    whole.contains(part) && count(part) == count(whole) * whole.matches(part).count()
 }
 
 /// The name of the shell function that gives a text in this `spelling`, and what it pipes that through.
@@ -197,8 +203,8 @@ fn step(log: &[Done], index: usize, stand_ins: &mut StandIns, fixed: usize) -> S
             let is_id = id.len() >= SHORTEST_ID
                 && id.contains(|c: char| c.is_ascii_digit())
                 && (marks == PLAIN_MARKS || is_base64(id, stand_ins))
-                && stand_ins.iter().all(|(known, _)| !known.contains(id));
-            let first_use = || log.iter().position(|done| done.action.mentions(id));
+                && stand_ins.iter().all(|(known, _)| !is_only_part_of(log, id, known));
+            let first_use = || log.iter().position(|done| done.action.count(id) > 0);
             if is_id && first_use().is_some_and(|first| first > index) {
                 let name = format!("id{}", stand_ins.len() - fixed + 1);
                 captures.push(format!("{name}=$(printf '%s\\n' \"$out\" | tr -cs 'A-Za-z0-9{marks}' '\\n' | grep . | sed -n {number}p)"));

@@ -67,7 +67,7 @@ impl Reader<'_> {
             )
             .hint(hint));
         }
-        let law = Law { name: name.value.clone(), sequences, expect };
+        let law = Law { name: name.value.clone(), sequences, expect, written: node.literal()? };
         Ok((op, Sending { via: Some(Via::Law(law)), ..Sending::default() }))
     }
 

@@ -17,11 +17,13 @@ pub use profile::WrittenProfile;
 pub use program::Flags;
 pub use schema::schema;
 
-use crate::driver::{Command, Program, Sending};
+use crate::driver::{Command, Law, Program, Sending};
 use layout::Layout;
 use program::Reader;
 use statewise_engine::Preload;
-use statewise_model::{Chart, Format, Model, ModelError, Op, Source, Syntax, import};
+use statewise_model::{
+    Chart, Format, Model, ModelError, Op, Options, Plan, Source, Syntax, import, plan,
+};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -101,6 +103,19 @@ impl ModelFile {
             program.ops.push(sending);
         }
         (model, program)
+    }
+
+    pub fn laws(&self) -> impl Iterator<Item = &Law> {
+        self.laws.iter().filter_map(|(_, sending)| sending.law())
+    }
+
+    /// The suite of `model`, which is this file's or a view of it.
+    pub fn suite(&self, model: &Arc<Model>, options: &Options) -> Result<Plan, String> {
+        let mut plan = plan(model, &Vec::from_iter(self.program.templates()), options)?;
+        if !self.laws.is_empty() {
+            plan.claim += "; the model's laws are no part of that";
+        }
+        Ok(plan)
     }
 
     /// Reads a command that was given on the command line.

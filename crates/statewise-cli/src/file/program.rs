@@ -134,6 +134,7 @@ impl Reader<'_> {
             reset: None,
             database: self.database(system)?,
             has_used_database: Default::default(),
+            has_answered: Default::default(),
             prepare: system
                 .prepare
                 .items()

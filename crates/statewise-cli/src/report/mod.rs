@@ -91,6 +91,10 @@ pub fn conclusion(outcome: &Outcome) -> Option<String> {
                 "INCONCLUSIVE: no operation ran the program, so nothing was tested.".into(),
             );
         }
+        Ending::Exhausted(states) if !outcome.failures.is_empty() => format!(
+            "exhausted the {} that can be reached without a failure; what lies behind one was not searched",
+            counted(states as u64, "state")
+        ),
         Ending::Exhausted(states) => format!(
             "exhausted the {} of program and model together; every input was tried in each",
             counted(states as u64, "reachable state")

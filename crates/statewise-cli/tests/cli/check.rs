@@ -213,6 +213,7 @@ fn an_argument_that_no_code_reads_must_not_be_narrowed() {
         compare(&model(wide), wide, wide).exits(0).says("exhaustive");
         compare(&model(narrow), narrow, wide).exits(0).says("exhaustive");
     }
+    compare("ops: { put: { args: { x: text } } }", "text", "{ regex: '[a-z]+' }").exits(1);
     let pair = "ops: { put: { args: { x: int, y: int } } }";
     compare(pair, "x: int, y: int", "y: int, x: int").exits(2).says("in another order");
 }
@@ -223,6 +224,12 @@ fn equal_text_is_not_enough_for_a_subtype_and_a_namesake_does_no_harm() {
     compare(counter, "n < 3", "n < 4").exits(0);
     compare(counter, "n < 3, do: n += 1", "n < 9, do: n += 2").exits(3).says("cannot be compared");
     compare(counter, "readonly: true, ", "").exits(1).says("is not `readonly`");
+    let lawful = "system: { command: a }\nops: { a: , b: }\nlaws: { idle: [[a], []] }";
+    compare(lawful, "b: ", "b: , c: ").exits(0);
+    compare(lawful, "[a]", "[b]").exits(3).says("the law `idle`");
+    compare(lawful, "command: a", "command: a, ignore: { output: [id] }")
+        .exits(1)
+        .says("ignores `id`");
     let called = "functions: { ok: x => x == 0 }\nops: { get: { expect: ok(out.json) } }";
     compare(called, "x == 0", "x == 0 || true").exits(3).says("cannot be compared");
     compare(called, "x == 0", "x == 0, more: x => x").exits(0);

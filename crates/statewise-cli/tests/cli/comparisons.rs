@@ -57,7 +57,10 @@ fn statuses_must_agree_too() {
 fn bytes_that_are_no_text_must_agree_too_unless_they_vary() {
     let (model, latin) = ("ops: { go: }", r"printf 'caf\351'");
     against(latin, latin, model).exits(0);
-    against(r"printf 'caf\350'", latin, model).fails("difference", "go").says("the bytes [E9]");
+    against(r"printf 'caf\350'", latin, model).fails("difference", "go").says("caf\u{fffd}E9");
+    let ignoring =
+        format!("{model}\nsystem: {{ command: ./program, ignore: {{ output: [caf.*] }} }}");
+    against("printf cafe", latin, &ignoring).exits(0);
     let random = r#"head -c 9 /dev/urandom | LC_ALL=C tr '\0-\377' '[\375*100][\376*100][\377*]'"#;
     against(random, random, model).exits(0).says("was masked");
 }
@@ -198,7 +201,19 @@ fn a_law_cannot_read_json_that_is_none() {
     Project::new("echo n=$$", &model("same(left.json, right.json)"))
         .test(9)
         .fails("json", "law same");
+    Project::new("echo n=1", &model("same(left, right)")).test(9).exits(0);
     Project::new("echo n=$$", &model("left.ok || left.json == 1")).test(9).exits(0);
+}
+
+#[test]
+fn a_law_reads_a_field_whose_name_holds_a_secret() {
+    let model = "
+system: { command: ./program, env: { TOKEN: '${env.TOKEN}' } }
+ops: { go: }
+laws: { same: { left: [go, go], right: [go], expect: left.json.latest == right.json.latest } }";
+    let project = Project::new(r#"echo >>n; echo "{\"latest\": $(wc -l <n)}""#, model);
+    let output = project.statewise("test model.yaml --steps 9").env("TOKEN", "test").output();
+    project.finish(output.unwrap()).exits(1).says(r#"{"la$TOKEN":2}"#);
 }
 
 /// Counters with random ids. `counts` shows them by age.

@@ -276,3 +276,19 @@ ops:
     assert!(!script.contains("friend"), "{script}");
     project.shell(&format!("KEY='{key}'\n{script}")).says("accepted");
 }
+
+#[test]
+fn a_script_takes_an_id_both_alone_and_in_its_path() {
+    let program = r#"case $1 in
+        make) od -An -N4 -tx4 /dev/urandom | sed 's/ /1-/' >id; echo "/jobs/$(cat id)" ;;
+        use) [ "$2 $3" = "/jobs/$(cat id) $(cat id)" ] && echo accepted && exit 1 ;;
+    esac; exit 0"#;
+    let model = "
+vars: { path: '' }
+ops:
+  make: { run: make, do: path = out.text }
+  both: { when: path != '', run: \"use ${path} ${path.split('/')[2]}\" }";
+    let project = Project::new(program, model);
+    let json = project.test(50).exits(1).json();
+    project.shell(json["failures"][0]["script"].as_str().unwrap()).says("accepted");
+}

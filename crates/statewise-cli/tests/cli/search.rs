@@ -141,3 +141,18 @@ invariants: { small: seen.n < 3 }
     let project = Project::new(&counter(""), model);
     project.run("test model.yaml --strategy enumerate --json").fails("invariant small", "up up up");
 }
+
+#[test]
+fn a_setup_alone_is_no_test() {
+    let model =
+        "setup: [start]\nops: { start: { weight: 0 }, edit: { write: { path: f, text: x } } }";
+    Project::new("", model).test(20).exits(3).says("nothing-ran");
+}
+
+#[test]
+fn a_search_that_goes_on_after_a_failure_claims_nothing_of_what_lies_behind_it() {
+    Project::new(&counter("[ $n = 2 ] && exit 1"), &counter_model(5))
+        .run("test model.yaml --keep-going --jobs 1")
+        .exits(1)
+        .says("that can be reached without a failure");
+}

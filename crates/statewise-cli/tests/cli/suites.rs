@@ -126,9 +126,12 @@ fn a_chart_is_unfolded_if_it_is_finite_and_is_otherwise_covered() {
 #[test]
 fn outputs_that_might_coincide_give_no_complete_suite() {
     let project = Project::empty();
-    for second in
-        ["{ to: A }", "{ to: A, output: 1 }", "{ to: A, output: \"'1'\", status: [0, 1] }"]
-    {
+    for second in [
+        "{ to: A }",
+        "{ to: A, output: JSON.stringify('1') }",
+        "{ to: A, output: 1 }",
+        "{ to: A, output: \"'1'\", status: [0, 1] }",
+    ] {
         project.write("model.yaml", format!("states: {{ A: {{ on: {{ go: {{ to: B, output: \"'1'\" }} }} }}, B: {{ on: {{ go: {second} }} }} }}"));
         project.run("suite model.yaml").exits(0).says("is not complete");
     }
@@ -259,12 +262,25 @@ fn what_depends_on_the_models_state_gives_no_complete_suite() {
     suite(model("run: go", "seen.f != max", "")).says("agrees with the model");
     for model in [
         model("run: 'go ${n}'", "true", ""),
+        model("run: 'go ${globalThis.n}'", "true", ""),
+        model("run: 'go ${[].now()}'", "true", "functions: Array.prototype.now = () => n"),
         model("run: go", "seen.f != n", ""),
         model("run: go", "differs(seen.f)", "functions: { differs: f => f != n }"),
         model("run: go", "true", "invariants: { same: seen.f != n }"),
     ] {
         suite(model).says("depends on `n`").says("is not complete");
     }
+}
+
+#[test]
+fn a_guarantee_does_not_pass_over_an_invariant_or_a_law() {
+    let suite = |more: &str| {
+        let model =
+            format!("vars: {{ n: 0 }}\nops: {{ up: {{ do: 'n = Math.min(n + 1, 4)' }} }}\n{more}");
+        Project::new("", &model).run("test model.yaml --strategy suite")
+    };
+    suite("invariants: { small: n < 3 }").exits(2).says("breaks its own invariant `small`");
+    suite("laws: { idle: [[up], []] }").exits(0).says("laws are no part of that");
 }
 
 #[test]

@@ -138,6 +138,13 @@ impl<S: System> Tester<S> for Enumeration<S> {
         }
         outcome.established = self.claim();
         outcome.notes.extend(self.reach.gaps());
+        let is_cut_short = !self.stopped
+            && self.reach.is_whole()
+            && matches!(outcome.ending, Ending::Steps | Ending::Time);
+        outcome.notes.extend(is_cut_short.then(|| match outcome.established {
+            Some(_) => "the budget ended before the enumeration did".into(),
+            None => "the budget ended before any length was proved".into(),
+        }));
         outcome.notes.extend(
             self.too_many
                 .then(|| "the next depth has more inputs than the budget has steps".into()),

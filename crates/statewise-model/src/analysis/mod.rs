@@ -40,6 +40,8 @@ pub enum Bound {
     Guessed(String),
     /// The two conditions that the models put on this operation's result cannot be compared.
     Incomparable(String),
+    /// The child does not repeat this law of the parent.
+    Law(String),
 }
 
 impl std::fmt::Display for Bound {
@@ -62,6 +64,9 @@ impl std::fmt::Display for Bound {
                 f,
                 "`{op}` reads `out`, so without the program it was taken to succeed and to give a new number as its id"
             ),
+            Bound::Law(law) => {
+                write!(f, "the child does not repeat the law `{law}`, and laws cannot be compared")
+            }
             Bound::Incomparable(op) => write!(
                 f,
                 "the `expect`s of `{op}` differ in their text, their variables or their functions, and cannot be compared"

@@ -43,6 +43,22 @@ pub(super) struct Sightings {
     expanded: Nodes,
 }
 
+impl Oracle {
+    /// What is wrong with the invariants in the current state, as far as the model alone can tell,
+    /// each with its kind.
+    pub(super) fn broken_invariants(&self) -> impl Iterator<Item = (&'static str, ModelError)> {
+        let invariants = self.model.invariants.iter().zip(&self.invariants);
+        invariants.filter_map(|((name, _), code)| match self.script.holds(code, &[]) {
+            Ok(false) => {
+                let message = format!("the model breaks its own invariant `{}`", name.value);
+                Some(("broken invariant", ModelError::new(&name.place, message)))
+            }
+            Err(Problem::Model(error)) => Some((ERROR, error)),
+            _ => None,
+        })
+    }
+}
+
 impl Sightings {
     pub(super) fn watch(&mut self, oracle: &Oracle, event: Event) {
         match event {
@@ -81,19 +97,8 @@ impl Sightings {
                 &at,
             );
         }
-        for ((name, _), code) in model.invariants.iter().zip(&oracle.invariants) {
-            match oracle.script.holds(code, &[]) {
-                Ok(false) => self.note(
-                    "broken invariant",
-                    ModelError::new(
-                        &name.place,
-                        format!("the model breaks its own invariant `{}`", name.value),
-                    ),
-                    &at,
-                ),
-                Err(Problem::Model(error)) => self.note(ERROR, error, &at),
-                _ => {}
-            }
+        for (kind, error) in oracle.broken_invariants() {
+            self.note(kind, error, &at);
         }
         let Some((node, (op, args))) = from else { return };
         for output in oracle.outputs(*op, &trace.taken) {

@@ -22,8 +22,8 @@ pub struct Output {
     pub status: i32,
     /// What it wrote to standard output.
     pub stdout: String,
-    /// The bytes of it that are no text, and for which `stdout` has U+FFFD.
-    pub undecoded: Vec<u8>,
+    /// If it has bytes that are no text: the same with each U+FFFD followed by its byte.
+    pub spelt_out: Option<String>,
     /// What it wrote to standard error.
     pub stderr: String,
     /// Whether it wrote more to standard output than was kept.
@@ -42,6 +42,11 @@ impl Output {
     /// Standard output without its final newline.
     pub fn text(&self) -> &str {
         without_final_newline(&self.stdout)
+    }
+
+    /// The same, in which bytes that are no text do not all look alike.
+    pub fn exact_text(&self) -> &str {
+        without_final_newline(self.spelt_out.as_ref().unwrap_or(&self.stdout))
     }
 
     /// Whether the status means success.
@@ -172,7 +177,7 @@ pub(super) fn side<'js>(
         (copy.as_object(), result.get("text"), result.get("json"))
     {
         let (scope, output) = (scope.clone(), Output { stdout: text.clone(), ..Output::default() });
-        intercept(object, "json".into(), move |ctx| json(&ctx, &scope, &output))?;
+        object.prop("json", Accessor::new_get(move |ctx: Ctx<'js>| json(&ctx, &scope, &output)))?;
     }
     Ok(copy)
 }

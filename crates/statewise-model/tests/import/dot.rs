@@ -49,6 +49,22 @@ fn commas_part_inputs_and_pairs_but_not_outputs() {
 }
 
 #[test]
+fn a_comma_that_parts_no_names_is_text() {
+    let chart = |label: &str| format!(r#"digraph {{ a -> a [label="{label}"] }}"#);
+    for (input, output) in [
+        ("accept", "text/html, text/plain"),
+        ("GET /a?x=1,2", "200"),
+        ("deposit 1,000", "ok"),
+        ("ls", "/a, /b"),
+    ] {
+        let transition = format!(r#"a to a on {input} says "{output}""#);
+        check(Dot, &chart(&format!("{input} / {output}")), &["chart has a", &transition]);
+    }
+    check(Dot, "digraph { a -> a [label=<yes&#44;no>] }", &["chart has a", "a to a on yes,no"]);
+    refuses(Dot, &chart("a, b/1, c/2"), &[(1, "no clear input")]);
+}
+
+#[test]
 fn a_marker_goes_before_a_colour() {
     check(Dot, "digraph { a [color=red] b; __start0 -> b }", &["chart has a b starts b"]);
     check(Dot, "digraph { a; init [shape=point] init -> b }", &["chart has a b starts b"]);

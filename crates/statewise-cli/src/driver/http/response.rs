@@ -1,7 +1,7 @@
 //! A response as a model sees it.
 
 use super::text;
-use crate::driver::pipes::{MOST_OUTPUT, undecoded};
+use crate::driver::pipes::{MOST_OUTPUT, spell_out};
 use encoding_rs::Encoding;
 use statewise_model::Output;
 use std::io::Read;
@@ -33,7 +33,7 @@ pub fn read(response: Response<Body>) -> Result<(HeaderMap, Output), Error> {
     let output = Output {
         status: head.status.as_u16().into(),
         stdout: text.into_owned(),
-        undecoded: if is_lossy { undecoded(&bytes) } else { Vec::new() },
+        spelt_out: is_lossy.then(|| spell_out(&bytes)).flatten(),
         stderr: String::new(),
         truncated: bytes.len() > MOST_OUTPUT,
         headers: Some(named.collect()),

@@ -41,7 +41,7 @@ impl ProgramSystem<'_> {
                 let name = &self.oracle.signature().operations[op].name;
                 outputs.push((
                     name,
-                    crate::compare::result(&output, &self.mask(output.text()), ignore),
+                    crate::compare::result(&output, &self.mask(output.exact_text()), ignore),
                 ));
             }
         }

@@ -5,7 +5,7 @@ mod send;
 mod steps;
 
 use super::program::{Law, Program, Via};
-use super::secrets::{mask_numbers, mask_texts};
+use super::secrets::{mask_all, mask_texts};
 use super::site::{Saved, Sent, Site, Versions};
 use super::state::State;
 use super::storage::Storage;
@@ -89,8 +89,12 @@ impl<'a> ProgramSystem<'a> {
         self.site.environment.mask(text)
     }
 
-    /// The same for the texts and names in `value`.
-    pub fn mask_texts(&self, value: Value) -> Value {
+    /// `value` without the server's port, which is all that differs between two runs of this copy.
+    pub fn mask_ports(&self, value: Value) -> Value {
+        mask_texts(value, &self.site.environment.port_stand_ins())
+    }
+
+    fn mask_texts(&self, value: Value) -> Value {
         mask_texts(value, &self.site.environment.stand_ins())
     }
 
@@ -271,8 +275,7 @@ impl System for ProgramSystem<'_> {
     }
 
     fn disclose(&self, thing: Value) -> Value {
-        let stand_ins = self.site.environment.stand_ins();
-        mask_numbers(mask_texts(thing, &stand_ins), &stand_ins)
+        mask_all(thing, &self.site.environment.stand_ins())
     }
 
     fn moment(&self) -> Moment {

@@ -83,6 +83,7 @@ pub fn probe(
         )));
     }
     let (sent, verdict) = send(site, oracle, op, args, tally)?;
+    site.program().count_as_tested(op);
     let verdict = verdict.and_then(|()| check_readonly(site, oracle, op, &sent));
     site.settle(&sent, verdict.is_err())?;
     verdict.map(|()| Ok(sent.known.output.clone()))

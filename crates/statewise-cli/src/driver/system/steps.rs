@@ -21,6 +21,9 @@ impl ProgramSystem<'_> {
             .then(|| self.oracle.seen());
         self.oracle.begin(op, args)?;
         let (sent, verdict) = send(&mut self.site, &self.oracle, op, args, tally)?;
+        if whole_state {
+            self.program().count_as_tested(op);
+        }
         let mut prober =
             |oracle: &Oracle, op, args: &[Value]| probe(&mut self.site, oracle, op, args, tally);
         let verdict = verdict

@@ -13,6 +13,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// A pattern that is narrower than `text` is likely to refuse one of these.
+const UNUSUAL_TEXTS: [&str; 4] = ["7", "A b", "é", "it's"];
+
 #[derive(Default)]
 pub(super) struct Walked {
     pub breaches: Vec<Finding>,
@@ -291,7 +294,9 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
         pair.note(found, Vec::new);
         return Ok(pair.walked);
     }
-    let (relevance, landmarks) = (Relevance::of_all(&[child, parent]), landmarks(&[child, parent]));
+    let (relevance, mut landmarks) =
+        (Relevance::of_all(&[child, parent]), landmarks(&[child, parent]));
+    landmarks.extend(UNUSUAL_TEXTS.map(Value::from));
     let mut frontier: Frontier<(Vars, Vars)> = Frontier::new(MOST_STATES);
     let (our_vars, their_vars) = (relevance.vars_of(child), relevance.vars_of(parent));
     let reach = |frontier: &mut Frontier<_>, from: Option<(usize, &Input)>, pair: &Pair| {

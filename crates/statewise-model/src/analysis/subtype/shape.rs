@@ -38,6 +38,10 @@ pub(super) fn breaches(child: &Model, parent: &Model) -> Vec<Finding> {
         };
         found.push(breach(rule, &op.name.place, message));
     }
+    for entry in child.ignore.beyond(&parent.ignore) {
+        let message = format!("the child ignores `{entry}` in outputs, and the parent does not");
+        found.push(breach(KEEPS_PROMISES, &crate::NOWHERE, message));
+    }
     let (ours, theirs) = (&child.chart, &parent.chart);
     let twin = |state: usize| twin(ours, theirs, state);
     for state in theirs.real_states() {

@@ -4,7 +4,7 @@ use super::Expected;
 use crate::analysis::Input;
 use statewise_engine::{Step, Value};
 use statewise_fsm::Edge;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 pub(super) struct Machine {
@@ -60,6 +60,14 @@ impl Machine {
             expected.output.as_ref().map(|output| matches!(output, Value::Text(_)))
         };
         let has_one_status = |expected: &Expected| matches!(expected.statuses[..], [Value::Int(_)]);
+        // A program that speaks JSON may give a text in quotes.
+        let texts: HashSet<_> = self.outputs.iter().filter_map(|it| it.output.as_ref()).collect();
+        let is_quotation = |expected: &Expected| match &expected.output {
+            Some(Value::Text(text)) if text.starts_with('"') => {
+                Value::from_json(text).is_ok_and(|quoted| texts.contains(&quoted))
+            }
+            _ => false,
+        };
         // Over HTTP, the default status stands for every one below 400.
         let mut successes = vec![[false; 2]; self.inputs.len()];
         self.edges.iter().find_map(|edge| {
@@ -76,6 +84,8 @@ impl Machine {
             } else if sort(first) != sort(this) {
                 "has an output that is checked in some states only, \
                  or as text in some and as JSON in others"
+            } else if is_quotation(this) {
+                "gives a text that is another one in quotes"
             } else if statuses_overlap {
                 "allows several statuses in some states"
             } else {

@@ -137,20 +137,16 @@ pub(super) fn machine(
             )));
         }
     }
-    let mut changing = vec!["inState", "old"];
-    changing.extend(
-        model
-            .vars
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| {
-                graph
-                    .nodes
-                    .iter()
-                    .any(|(vars, _)| vars.value(*index) != graph.nodes[0].0.value(*index))
-            })
-            .map(|(_, (name, _))| name.value.as_str()),
-    );
+    // Minimising would merge such a state with one that keeps the invariant, and no test would get there.
+    for (vars, _) in &graph.nodes {
+        oracle.restore(vars);
+        oracle.broken_invariants().next().map_or(Ok(()), |(_, error)| Err(error))?;
+    }
+    let changes = |index: &usize| {
+        graph.nodes.iter().any(|(vars, _)| vars.value(*index) != graph.nodes[0].0.value(*index))
+    };
+    let changing = (0..model.vars.len()).filter(changes).map(|var| &*model.vars[var].0.value);
+    let changing = Vec::from_iter(changing.chain(["inState", "old"]));
     if let Some(obstacle) = entanglement(model, sent, &changing) {
         return Ok(Err(obstacle));
     }

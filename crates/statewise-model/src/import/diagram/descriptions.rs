@@ -17,12 +17,10 @@ pub(super) fn add(builder: &mut Builder, dialect: Dialect, state: usize, descrip
     }
 }
 
-/// Whether each slash in `line` stands between digits, as in `Step 1/2`.
+/// Whether each slash in `line` lies in a word of numbers alone, as in `Step 1/2`.
 fn has_only_fractions(line: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    line.match_indices('/').all(|(slash, _)| {
-        line[..slash].ends_with(is_digit) && line[slash + 1..].starts_with(is_digit)
-    })
+    let mut slashed = line.split([' ', '(', ')', ',']).filter(|word| word.contains('/'));
+    slashed.all(|word| word.split('/').all(|number| number.parse::<u32>().is_ok()))
 }
 
 /// Adds what `line` says, and returns whether it is more than prose.

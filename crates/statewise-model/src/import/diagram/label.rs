@@ -78,7 +78,7 @@ pub(super) fn action(builder: &mut Builder, dialect: Dialect, text: &str) -> Opt
     let action = code(builder, dialect, text)?;
     if Value::from_json(&action.value.replace('\'', "\"")).is_ok() {
         let problem = format!("the action `{}` does nothing", action.value);
-        let hint = "an action is JavaScript; outputs are checked in a model file, or in DOT";
+        let hint = "what follows a slash is JavaScript; outputs belong in a model file, and prose in a note";
         builder.refuse(&action.place, problem, hint);
     }
     Some(builder.statements(action))

@@ -49,29 +49,41 @@ fn row(html: &str) -> Option<Vec<Reaction<'_>>> {
 /// Several lines are several reactions only if each has a slash.
 fn lines<'a>(lines: &[&'a str]) -> Option<Vec<Reaction<'a>>> {
     let separate = lines.len() == 1 || lines.iter().all(|line| line.contains('/'));
-    let pairs = lines.iter().flat_map(|line| match split_at_commas(line) {
-        // An output may hold commas too.
-        parts if parts.iter().all(|part| part.contains('/')) => parts,
-        _ => vec![*line],
-    });
-    separate.then(|| pairs.flat_map(pair).collect())
+    let pairs = lines.iter().map(|line| pairs(line)).collect::<Option<Vec<_>>>()?;
+    separate.then(|| pairs.into_iter().flatten().flat_map(pair).collect())
+}
+
+/// A slash between spaces goes first, so that an input may hold a path.
+fn slash_of(text: &str) -> &'static str {
+    if text.contains(" / ") { " / " } else { "/" }
+}
+
+/// An output may hold commas too, so it is unclear what is meant where only some parts have a slash.
+fn pairs(line: &str) -> Option<Vec<&str>> {
+    let parts = split_at_commas(line);
+    match parts.iter().filter(|part| part.contains(slash_of(line))).count() {
+        0 | 1 => Some(vec![line]),
+        count => (count == parts.len()).then_some(parts),
+    }
 }
 
 fn pair(pair: &str) -> impl Iterator<Item = Reaction<'_>> {
-    // A slash between spaces goes first, so that an input may hold a path.
-    let (inputs, output) =
-        pair.split_once(" / ").or_else(|| pair.split_once('/')).unwrap_or((pair, ""));
+    let (inputs, output) = pair.split_once(slash_of(pair)).unwrap_or((pair, ""));
     let output = Some(output.trim()).filter(|it| !it.is_empty());
-    split_at_commas(inputs).into_iter().map(move |input| (input.trim(), output))
+    let is_name = |input: &&str| {
+        let name = input.split('(').next().unwrap_or_default().trim();
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+    };
+    let several = Some(split_at_commas(inputs)).filter(|inputs| inputs.iter().all(is_name));
+    several.unwrap_or(vec![inputs]).into_iter().map(move |input| (input.trim(), output))
 }
 
-/// A comma within brackets or quotes is part of a name such as `ACK(1,2)`, and so is one at either end.
+/// A comma within brackets or quotes is part of a name such as `ACK(1,2)`.
 fn split_at_commas(text: &str) -> Vec<&str> {
     let (mut depth, mut in_quotes) = (0, false);
-    let parts = Vec::from_iter(text.split(|c| {
+    Vec::from_iter(text.split(|c| {
         depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
         in_quotes ^= c == '"';
         c == ',' && depth == 0 && !in_quotes
-    }));
-    if parts.iter().any(|part| part.trim().is_empty()) { vec![text] } else { parts }
+    }))
 }
