@@ -218,7 +218,12 @@ fn take<I, T>(
 ) -> Option<T> {
     let is_wanted = |thing: &T| (argue.describe)(thing) == *wanted.plain();
     let position = wanted.choice().map(|choice| choice.position);
-    if argue.drawable {
+    // A value that owns nothing is as good as the item itself, and spares the walk to it.
+    if !std::mem::needs_drop::<T>()
+        && let Some(thing) = (argue.decode)(wanted.plain())
+    {
+        return Some(thing);
+    } else if argue.drawable {
         let there = position.and_then(|position| items.nth(position)).map(argument);
         return there.filter(is_wanted).or_else(|| (argue.decode)(wanted.plain()));
     }
