@@ -4,7 +4,6 @@ use crate::compare::Lineup;
 use crate::driver::Program;
 use crate::file::ModelFile;
 use statewise_engine::{Ending, Outcome, Verdict};
-use std::sync::atomic::Ordering;
 
 /// What `outcome` takes for granted. The run may also have relied on states that were `restored`.
 pub fn assumptions(program: &Program, outcome: &mut Outcome, restored: bool) -> Vec<String> {
@@ -38,7 +37,7 @@ pub fn refuse_idle_pass(lineup: &Lineup, outcome: &mut Outcome) {
     if outcome.verdict() != Verdict::Passed {
         return;
     }
-    if !lineup.program.has_answered.load(Ordering::Relaxed) {
+    if lineup.is_idle() {
         outcome.ending = Ending::NothingRan;
     } else if let Some(omission) = lineup.omission() {
         outcome.ending = Ending::Untested(omission.into());

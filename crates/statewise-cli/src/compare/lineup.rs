@@ -88,6 +88,14 @@ impl Lineup {
         unfit.map(|scenario| format!("{} needs --upgrade-from", scenario.name)).collect()
     }
 
+    /// Whether the program was never put to work. One that keeps running may be driven by files and restarts alone.
+    pub fn is_idle(&self) -> bool {
+        let mut ops = self.program.ops.iter().zip(&self.model.ops);
+        let needs_answers = !self.program.has_memory()
+            || ops.any(|(sending, op)| sending.is_answered() && op.weight > 0.0);
+        needs_answers && !self.program.has_answered.load(Relaxed)
+    }
+
     /// Why a run without a failure has still not tested what it was to.
     pub fn omission(&self) -> Option<&'static str> {
         let has_compared = self.reference.is_none() || self.compared.load(Relaxed) > 0;

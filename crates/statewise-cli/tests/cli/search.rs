@@ -147,6 +147,7 @@ fn a_setup_alone_is_no_test() {
     let model =
         "setup: [start]\nops: { start: { weight: 0 }, edit: { write: { path: f, text: x } } }";
     Project::new("", model).test(20).exits(3).says("nothing-ran");
+    Project::new("cat", &format!("{model}\nsystem: {{ process: ./program }}")).test(20).exits(0);
 }
 
 #[test]

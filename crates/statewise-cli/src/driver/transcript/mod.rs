@@ -1,18 +1,14 @@
 //! Writes steps as a POSIX shell script that repeats them without statewise.
 
+mod ids;
+
 use super::action::{Action, Call, Deed, Done, Invocation};
 use super::environment::{Environment, PLACES};
 use super::program::{Database, Halt, Program, Resident};
-use super::secrets::{Spelling, StandIns, hide_passwords, with_spellings};
+use super::secrets::{Spelling, hide_passwords, with_spellings};
 use super::site::Site;
 use statewise_engine::repeats;
 use std::path::Path;
-
-const SHORTEST_ID: usize = 6;
-
-/// What an id may hold besides letters and digits, as `tr` reads it.
-const PLAIN_MARKS: &str = "_-";
-const BASE64_MARKS: &str = "+/=_-";
 
 /// Programs that a shell has its own version of, and that `env` reaches all the same.
 const SHELL_WORDS: [&str; 6] = ["echo", "printf", "test", "kill", "pwd", "time"];
@@ -169,53 +165,12 @@ fn helpers(program: &Program, url: Option<String>, log: &[Done]) -> Vec<String> 
     lines
 }
 
-/// Whether `word` needs the wider alphabet, and is no path or setting with a known part.
-fn is_base64(word: &str, stand_ins: &StandIns) -> bool {
-    word.contains(|c| BASE64_MARKS.contains(c) && !PLAIN_MARKS.contains(c))
-        && word.len().is_multiple_of(4)
-        && stand_ins.iter().all(|(known, _)| !word.contains(known))
-}
-
-/// Whether `part` lies in `whole`, and no step is given it without the rest.
-fn is_only_part_of(log: &[Done], part: &str, whole: &str) -> bool {
-    let count = |text| log.iter().map(|done| done.action.count(text)).sum::<usize>();
-    whole.contains(part) && count(part) == count(whole) * whole.matches(part).count()
-}
-
 /// The name of the shell function that gives a text in this `spelling`, and what it pipes that through.
 fn speller(spelling: Spelling) -> (&'static str, &'static str) {
     match spelling {
         Spelling::Json => ("in_json", r#"sed 's/[\\"]/\\&/g'"#),
         Spelling::Url => ("in_url", r"od -An -v -tx1 | tr -d ' \n' | sed 's/../%&/g'"),
         Spelling::Hex => ("in_hex", r"od -An -v -tx1 | tr -d ' \n'"),
-    }
-}
-
-/// The line for `log[index]`. An id that the program makes up in it, and that a later step is
-/// given, is kept in a variable, since it may differ in the next run. It follows the `fixed` stand-ins.
-fn step(log: &[Done], index: usize, stand_ins: &mut StandIns, fixed: usize) -> String {
-    let (plain, printed) = (line(&log[index].action, stand_ins), &log[index].printed);
-    let mut captures = Vec::new();
-    for marks in [BASE64_MARKS, PLAIN_MARKS] {
-        let words = printed.split(|c: char| !c.is_ascii_alphanumeric() && !marks.contains(c));
-        // An id is found again by counting words, so that other ids and times in the output may change.
-        for (id, number) in words.filter(|word| !word.is_empty()).zip(1..) {
-            let is_id = id.len() >= SHORTEST_ID
-                && id.contains(|c: char| c.is_ascii_digit())
-                && (marks == PLAIN_MARKS || is_base64(id, stand_ins))
-                && stand_ins.iter().all(|(known, _)| !is_only_part_of(log, id, known));
-            let first_use = || log.iter().position(|done| done.action.count(id) > 0);
-            if is_id && first_use().is_some_and(|first| first > index) {
-                let name = format!("id{}", stand_ins.len() - fixed + 1);
-                captures.push(format!("{name}=$(printf '%s\\n' \"$out\" | tr -cs 'A-Za-z0-9{marks}' '\\n' | grep . | sed -n {number}p)"));
-                stand_ins.push((id.to_owned(), name));
-            }
-        }
-    }
-    if captures.is_empty() {
-        plain
-    } else {
-        format!("out=$({plain}); printf '%s\\n' \"$out\"\n{}", captures.join("\n"))
     }
 }
 
@@ -231,7 +186,7 @@ pub fn script(site: &Site, drifts: bool) -> String {
     lines.extend(helpers(program, url, log));
     let fixed = stand_ins.len();
     let steps: Vec<_> =
-        (0..log.len()).map(|index| step(log, index, &mut stand_ins, fixed)).collect();
+        (0..log.len()).map(|index| ids::step(log, index, &mut stand_ins, fixed)).collect();
     for (name, filter) in Spelling::ALL.map(speller) {
         let is_used = steps.iter().any(|step| step.contains(&format!("\"$({name} ")));
         lines.extend(is_used.then(|| format!(r#"{name}() {{ printf %s "$1" | {filter}; }}"#)));
