@@ -12,6 +12,7 @@ use statewise_model::{
 };
 use statewise_reliability::{Profile, Reliability, fit};
 use statewise_store::Saved;
+use statewise_store::fields::Field;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
@@ -55,7 +56,7 @@ fn chart(format: Format, text: &str) {
         Ok(chart) => chart,
         Err(error) => return show(text, &error),
     };
-    Chart::from_value(&chart.to_value()).unwrap();
+    Chart::read(&chart.to_value()).unwrap();
     let ops = chart.inputs(std::iter::empty()).into_iter().map(Op::new).collect();
     let model = Model { vars: chart.vars.clone(), ops, chart, ..Model::new(source(text)) };
     match Oracle::new(Arc::new(model), Rc::new(NoFiles)) {
@@ -124,11 +125,11 @@ fn profile(text: &str) {
 }
 
 fn reliability(text: &str) {
-    let Ok(Ok(result)) = Value::from_json(text).as_ref().map(Reliability::from_json) else {
+    let Ok(Ok(result)) = Value::from_json(text).as_ref().map(Reliability::read) else {
         return;
     };
     assert!(!(result.statements().concat() + &result.details()).is_empty());
-    Reliability::from_json(&Value::map(result.json_fields())).unwrap();
+    Reliability::read(&Value::map(result.json_fields())).unwrap();
 }
 
 fn log(bytes: &[u8]) {
