@@ -33,6 +33,10 @@ pub(super) struct Unfit {
     pub absent: bool,
 }
 
+pub(super) fn is_inexact(value: &Value) -> bool {
+    matches!(value, Value::Int(number) if number.unsigned_abs() > MAX_SAFE as u128)
+}
+
 pub(super) fn freeze<'js>(ctx: &Ctx<'js>, object: &Object<'js>) -> rquickjs::Result<()> {
     ctx.globals().get::<_, Object>("Object")?.get::<_, Function>("freeze")?.call((object.clone(),))
 }
@@ -56,7 +60,7 @@ pub(super) fn build<'js>(
         Value::Null => return Ok(Js::new_null(ctx.clone())),
         Value::Bool(flag) => return flag.into_js(ctx),
         // A BigInt compares exactly, and refuses the sums that would round.
-        Value::Int(number) if number.abs_diff(0) > MAX_SAFE as u128 => {
+        Value::Int(number) if is_inexact(value) => {
             return ctx.globals().get::<_, Function>("BigInt")?.call((number.to_string(),));
         }
         Value::Int(number) => return Ok(Js::new_number(ctx.clone(), *number as f64)),

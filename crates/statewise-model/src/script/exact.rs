@@ -1,6 +1,6 @@
 //! Keeps JavaScript from rounding the integers that a program gives, such as ids and times.
 
-use super::convert::{Freeze, INEXACT, MAX_SAFE, build};
+use super::convert::{Freeze, INEXACT, build, is_inexact};
 use rquickjs::function::This;
 use rquickjs::object::{Accessor, Property};
 use rquickjs::{Ctx, Exception, Object, Value as Js};
@@ -9,10 +9,6 @@ use statewise_engine::Value;
 /// A copy of `value`, none of whose members can be read with digits lost.
 pub(super) fn to_exact_js<'js>(ctx: &Ctx<'js>, value: &Value) -> rquickjs::Result<Js<'js>> {
     build(ctx, value, Freeze::Nothing, &guard_inexact)
-}
-
-fn is_inexact(value: &Value) -> bool {
-    matches!(value, Value::Int(number) if number.abs_diff(0) > MAX_SAFE as u128)
 }
 
 /// Throws if `value`, which is called `name`, would lose digits.

@@ -319,17 +319,17 @@ pub(super) fn walk(child: &Arc<Model>, parent: &Arc<Model>) -> Result<Walked, St
             });
             restore(&mut pair);
             let mut rows = Vec::new();
-            let ours = (&pair.child, pair.child.enabled_inputs(op, &relevance, &landmarks));
+            let ours = pair.child.enabled_inputs(op, &relevance, &landmarks);
+            let ours = ours.map_err(|problem| pair.child.trouble(problem));
             // An argument that no code reads still matters where the child may take fewer values.
             let matters = |name: &str, earlier: &[Value], domain: &Domain| {
                 relevance.includes(name) || !pair.child.offers_all(op, earlier, domain)
             };
-            let theirs = inherited
-                .map(|op| (&pair.parent, pair.parent.inputs_where(op, &landmarks, matters)));
-            let sides = [Some(ours), theirs].map(|side| {
-                side.map(|(oracle, listed)| listed.map_err(|problem| oracle.trouble(problem)))
+            let theirs = inherited.map(|op| {
+                let listed = pair.parent.inputs_where(op, &landmarks, matters);
+                listed.map_err(|problem| pair.parent.trouble(problem))
             });
-            for listed in sides.into_iter().flatten() {
+            for listed in [ours].into_iter().chain(theirs) {
                 let (listed, complete) = pair.absorb(name, listed)?.unwrap_or((Vec::new(), true));
                 pair.walked.bounds.extend((!complete).then(|| Bound::Sampled(name.clone())));
                 rows.extend(
